@@ -1,0 +1,2 @@
+# This machine, with its own compiler.
+PLATFORM_CFLAGS = -O3 -g

@@ -1,0 +1,31 @@
+/* Records, as docs/records.md defines them: what the executables and the runner both need. */
+#ifndef PB_RECORD_H
+#define PB_RECORD_H
+
+#include <jansson.h>
+#include <parboil/error.h>
+
+enum { PB_SCHEMA = 1 };
+
+/* A record with every required field: dated now, `failed`, with no device and no times. */
+json_t *pb_NewRecord(const char *benchmark, const char *version, const char *dataset);
+
+/* Gives a record the status, reason and exit status that go with an error, and takes away its
+ * times. pb_TimeOutRecord does the same for a case that was stopped after `seconds`. */
+void pb_FailRecord(json_t *record, const pb_Error *error);
+void pb_TimeOutRecord(json_t *record, double seconds);
+
+/* The field at a dotted path, such as "device.name". Where it is missing or null, these give NULL,
+ * "" and NaN. */
+json_t *pb_Field(const json_t *record, const char *path);
+const char *pb_TextField(const json_t *record, const char *path);
+double pb_NumberField(const json_t *record, const char *path);
+
+/* The record as one line, newline included, for the caller to free. */
+char *pb_RecordLine(const json_t *record);
+
+/* Shows a run's outcome. Any reason goes to standard error. Standard output gets the record's line,
+ * or else the timer lines, a summary (with more detail if `verbose`) and the verdict. */
+void pb_PrintRecord(const json_t *record, bool as_json, bool verbose);
+
+#endif
