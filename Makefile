@@ -1,45 +1,42 @@
+# make                 the runner and every benchmark; PLATFORM=NAME picks common/platform/NAME.mk
+# make setup           install what is missing (the only target that does)
+# make run             run every benchmark on the default device
+# make test            run the tests; `make test-slow` runs the rest
+# make lint, format    check or mend the style of all code
+# make install, dist   install under PREFIX; make the source archive
+# make clean           remove what was compiled
+#
+# All that is made goes under build/. ./parboil calls make before each run, so reading these files
+# must start no process: keep $(shell) inside recipes.
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
 
-PLATFORM ?= default
-include common/platform/$(PLATFORM).mk
+PLATFORM = default
+PLATFORMS := $(basename $(notdir $(wildcard common/platform/*.mk)))
+ifeq ($(filter $(PLATFORM),$(PLATFORMS)),)
+$(error there is no platform "$(PLATFORM)"; common/platform has: $(PLATFORMS))
+endif
 
 OUT := build/$(PLATFORM)
 BENCHMARKS := $(patsubst benchmarks/%/DESCRIPTION,%,$(wildcard benchmarks/*/DESCRIPTION))
-objects = $(patsubst %.c,$(OUT)/obj/%.o,$(wildcard $1))
+EXECUTABLES := $(BENCHMARKS:%=$(OUT)/bin/%)
+RUNNER := $(OUT)/bin/parboil
 
-ALL_CPPFLAGS = -D_GNU_SOURCE -Icommon/include -Icommon $(CPPFLAGS)
-ALL_CFLAGS = -std=c11 -Wall -Wextra -fopenmp $(PLATFORM_CFLAGS) $(CFLAGS)
-LIBRARIES = -l:libjansson.a -l:libgomp.a -lOpenCL -lm -ldl -pthread
-LINK = $(CC) $(PLATFORM_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+# In `make -j setup test`, everything else waits for the set-up.
+AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
-.PHONY: all
-all: $(BENCHMARKS:%=$(OUT)/bin/%)
+.PHONY: all run clean
+all: $(EXECUTABLES) $(if $(wildcard tools/runner/*.c),$(RUNNER))
 
-$(OUT)/obj/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+run: | $(AFTER_SETUP)
+	@set -e; for name in $(BENCHMARKS); do \
+		echo "./parboil run $$name opencl_tuned default"; \
+		MAKEFLAGS= ./parboil run $$name opencl_tuned default; echo; \
+	done
 
-$(OUT)/generated/%.o: $(OUT)/generated/%.c
-	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -c -o $@ $<
+clean:
+	rm -rf $(PLATFORMS:%=build/%)
 
-$(OUT)/generated/library.c: $(wildcard common/*/kernels/*.cl) common/embed.sh
-	@mkdir -p $(@D)
-	sh common/embed.sh pb_library_sources $(filter %.cl,$^) >$@
-
-$(OUT)/generated/kernels-%.c: $$(wildcard benchmarks/$$*/kernels/*.cl) common/embed.sh
-	@mkdir -p $(@D)
-	sh common/embed.sh pb_benchmark_sources $(filter %.cl,$^) >$@
-
-$(OUT)/libparboil.a: $(call objects,common/*/*.c) $(OUT)/generated/library.o
-	rm -f $@
-	$(AR) qcs $@ $^
-
-$(BENCHMARKS:%=$(OUT)/bin/%): $(OUT)/bin/%: $$(call objects,benchmarks/$$*/*.c) \
-		$(OUT)/generated/kernels-%.o $(OUT)/libparboil.a
-	@mkdir -p $(@D)
-	$(LINK)
-
-.SECONDARY:
--include $(wildcard $(OUT)/obj/*/*/*.d)
+include common/platform/$(PLATFORM).mk
+include $(wildcard make/*.mk)

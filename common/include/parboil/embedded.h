@@ -1,4 +1,4 @@
-/* The kernel sources inside an executable. The build makes these tables with embed.sh. */
+/* What the build puts inside an executable: its kernel sources, and how it was made. */
 #ifndef PARBOIL_EMBEDDED_H
 #define PARBOIL_EMBEDDED_H
 
@@ -8,5 +8,7 @@ typedef struct {
 } pb_Embedded;
 
 extern const pb_Embedded pb_benchmark_sources[], pb_library_sources[];
+
+extern const char pb_build_commit[], pb_build_compiler[], pb_build_flags[], pb_build_platform[];
 
 #endif

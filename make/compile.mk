@@ -1,0 +1,86 @@
+# libparboil, the benchmarks and the runner.
+
+SOURCES := $(wildcard common/*/*.c benchmarks/*/*.c tools/runner/*.c)
+KERNELS := $(wildcard common/*/kernels/*.cl benchmarks/*/kernels/*.cl)
+LIBRARY := $(OUT)/libparboil.a
+objects = $(patsubst %.c,$(OUT)/obj/%.o,$(filter $1/%,$(SOURCES)))
+quote = '$(subst ','\'',$1)'
+
+ALL_CPPFLAGS = -D_GNU_SOURCE -Icommon/include -Icommon $(PLATFORM_CPPFLAGS) $(CPPFLAGS)
+ALL_CFLAGS = -std=c11 -Wall -Wextra -fopenmp $(PLATFORM_CFLAGS) $(CFLAGS)
+ALL_LDFLAGS = $(PLATFORM_CFLAGS) $(PLATFORM_LDFLAGS) $(LDFLAGS)
+COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS)
+
+# Jansson and OpenMP are linked in, so that an executable can be copied to a bare machine.
+OPENMP_LIBRARY ?= $(if $(findstring clang,$(CC)),-fopenmp,-l:libgomp.a)
+LIBRARIES = -l:libjansson.a $(OPENMP_LIBRARY) -lm -ldl -pthread
+
+# The rename keeps a half-written program from a run that starts meanwhile.
+define link
+@mkdir -p $(@D)
+$(CC) $(ALL_LDFLAGS) -o $@.new $(filter %.o %.a,$^) $1 $(LIBRARIES)
+@mv -f $@.new $@
+endef
+
+# $(call require,HEADER,LIBRARY,PACKAGES) stops with advice unless a program can use them.
+require = sh make/require.sh '$1' '$2' '$(or $(PLATFORM_REMEDY),make setup (or: apt-get install $3))' \
+	$(COMPILE) $(ALL_LDFLAGS)
+
+$(EXECUTABLES): $(OUT)/bin/%: $$(call objects,benchmarks/$$*) $(OUT)/generated/%-kernels.o \
+		$(LIBRARY) | $(OUT)/launcher
+	$(call link,-lOpenCL)
+
+# With no OpenCL library the runner must still start, to say so.
+$(RUNNER): $(call objects,tools/runner) $(LIBRARY) | $(OUT)/launcher
+	$(call link)
+
+$(LIBRARY): $(call objects,common) $(OUT)/generated/library.o $(OUT)/generated/build.o
+	@rm -f $@
+	$(AR) qcs $@ $^
+
+$(OUT)/obj/%.o: %.c $(OUT)/toolchain
+	@mkdir -p $(@D)
+	$(COMPILE) -MMD -MP -c -o $@ $<
+
+GENERATED := $(addprefix $(OUT)/generated/,library build $(BENCHMARKS:=-kernels))
+$(GENERATED:=.o): %.o: %.c common/include/parboil/embedded.h $(OUT)/toolchain
+	$(COMPILE) -c -o $@ $<
+
+$(OUT)/generated/library.c: $(filter common/%,$(KERNELS)) make/embed.sh $(OUT)/sources
+	@mkdir -p $(@D)
+	sh make/embed.sh pb_library_sources $(filter %.cl,$^) >$@
+
+$(OUT)/generated/%-kernels.c: $$(wildcard benchmarks/$$*/kernels/*.cl) make/embed.sh $(OUT)/sources
+	@mkdir -p $(@D)
+	sh make/embed.sh pb_benchmark_sources $(filter %.cl,$^) >$@
+
+# A commit touches .git/logs/HEAD, and an edit makes the commit "-dirty".
+$(OUT)/generated/build.c: make/identify.sh $(OUT)/toolchain $(SOURCES) $(KERNELS) \
+		$(wildcard .git/HEAD .git/logs/HEAD common/include/*/*.h common/*/*.h benchmarks/*/*.h)
+	@mkdir -p $(@D)
+	sh make/identify.sh $(PLATFORM) $(call quote,$(CC)) $(call quote,$(strip $(ALL_CFLAGS))) >$@
+
+$(OUT)/toolchain: $(OUT)/flags
+	@$(call require,stdio.h,$(OPENMP_LIBRARY),gcc libc6-dev)
+	@$(call require,jansson.h,-l:libjansson.a,libjansson-dev)
+	@$(call require,CL/cl.h,-lOpenCL,ocl-icd-opencl-dev)
+	@touch $@
+
+# Each of these files holds a text, and is written only when that text changes. So other flags, or
+# a removed source file, cause a rebuild as an edit does.
+text.flags = $(COMPILE) $(ALL_LDFLAGS) $(LIBRARIES)
+text.sources = $(SOURCES) $(KERNELS)
+define text.launcher
+$(LAUNCHER)
+$(LAUNCHER_OPTIONS)
+endef
+holds = $(and $(wildcard $1),$(findstring [$(strip $2)],[$(strip $(file <$1))]))
+
+.PHONY: FORCE
+STAMPS := $(addprefix $(OUT)/,flags sources launcher)
+$(STAMPS): private export TEXT = $(text.$(@F))
+$(STAMPS): $$(if $$(call holds,$$@,$$(text.$$(@F))),,FORCE) | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	@printf '%s\n' "$$TEXT" >$@
+
+-include $(wildcard $(OUT)/obj/*/*/*.d)
