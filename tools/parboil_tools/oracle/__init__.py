@@ -1,0 +1,1 @@
+"""The benchmarks' definitions in NumPy. They share nothing with the C, which they judge."""

@@ -1,0 +1,110 @@
+"""Sums of absolute differences between a frame's blocks and a reference picture."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ..arrays import Array, on_all_cores
+
+MACROBLOCK = 16
+SHAPES = ((16, 16), (8, 16), (16, 8), (8, 8), (4, 8), (8, 4), (4, 4))  # height, width
+BLOCKS = tuple(
+    (top, left, height, width)
+    for height, width in SHAPES
+    for top in range(0, MACROBLOCK, height)
+    for left in range(0, MACROBLOCK, width)
+)
+
+
+@dataclass(frozen=True)
+class Options:
+    mode: str = "table"
+    range: int = 16
+
+
+def macroblock_counts(frame: Array) -> tuple[int, int]:
+    """Rows, then columns."""
+    return -(-frame.shape[0] // MACROBLOCK), -(-frame.shape[1] // MACROBLOCK)
+
+
+def offsets(search_range: int) -> Array:
+    """Each offset's dx and dy, in the table's order."""
+    dy, dx = np.mgrid[-search_range : search_range + 1, -search_range : search_range + 1]
+    return np.stack([dx.ravel(), dy.ravel()], axis=1)
+
+
+def stored_rows(rows: int) -> list[int]:
+    """The macroblock rows that a table file keeps."""
+    wanted = (0, 1, rows // 2 - 1, rows // 2, rows - 2, rows - 1)
+    return [min(max(row, 0), rows - 1) for row in wanted]
+
+
+def _square(picture: Array, top: int, left: int, side: int) -> Array:
+    """Clamping both extends a frame to whole macroblocks and keeps a search in the picture."""
+    ys = np.clip(np.arange(top, top + side), 0, picture.shape[0] - 1)
+    xs = np.clip(np.arange(left, left + side), 0, picture.shape[1] - 1)
+    return picture[np.ix_(ys, xs)].astype(np.int32)
+
+
+def costs(reference: Array, frame: Array, row: int, column: int, search_range: int) -> Array:
+    """One macroblock's costs, by block and offset."""
+    top, left, span = row * MACROBLOCK, column * MACROBLOCK, 2 * search_range + 1
+    pixels = _square(frame, top, left, MACROBLOCK)
+    window = _square(reference, top - search_range, left - search_range, MACROBLOCK + span - 1)
+
+    differences = sliding_window_view(window, (span, span)).copy()  # y, x, dy, dx
+    differences -= pixels[:, :, None, None]
+    np.abs(differences, out=differences)
+    smallest = _sum_tiles(differences.reshape(MACROBLOCK, MACROBLOCK, -1), 4, 4)
+    shapes = [_sum_tiles(smallest, height // 4, width // 4) for height, width in SHAPES]
+    return np.concatenate([shape.reshape(-1, span * span) for shape in shapes])
+
+
+def _sum_tiles(grid: Array, height: int, width: int) -> Array:
+    side = len(grid)
+    tiles = grid.reshape(side // height, height, side // width, width, -1)
+    return np.asarray(tiles.sum(axis=(1, 3), dtype=np.int32))
+
+
+def table(reference: Array, frame: Array, rows: Sequence[int], search_range: int = 16) -> Array:
+    """The costs of some macroblock rows of 8-bit frames, by row, column, block and offset."""
+    columns = macroblock_counts(frame)[1]
+    result = np.empty((len(rows), columns, len(BLOCKS), (2 * search_range + 1) ** 2), "<u2")
+
+    def fill(index: int) -> None:
+        for column in range(columns):
+            result[index, column] = costs(reference, frame, rows[index], column, search_range)
+
+    on_all_cores(fill, range(len(rows)))
+    return result
+
+
+def table_header(frame: Array) -> bytes:
+    return np.array([6 * macroblock_counts(frame)[1], 0], "<u4").tobytes()
+
+
+def table_file(reference: Array, frame: Array, search_range: int = 16) -> bytes:
+    """What `sad --mode table -o` writes."""
+    rows = stored_rows(macroblock_counts(frame)[0])
+    return table_header(frame) + table(reference, frame, rows, search_range).data
+
+
+def vectors(reference: Array, frame: Array, search_range: int = 16) -> Array:
+    """Each block's best dx, dy and cost, by macroblock row, column and block."""
+    rows, columns = macroblock_counts(frame)
+    result = np.empty((rows, columns, len(BLOCKS), 3), np.int32)
+    candidates = offsets(search_range)
+    # argmin takes the first of equal costs, so offer it the offsets in order of preference.
+    preferred = np.argsort(np.abs(candidates).sum(axis=1), kind="stable")
+
+    def fill(row: int) -> None:
+        for column in range(columns):
+            block_costs = costs(reference, frame, row, column, search_range)
+            best = preferred[block_costs.take(preferred, axis=1).argmin(axis=1)]
+            result[row, column, :, :2] = candidates[best]
+            result[row, column, :, 2] = block_costs.min(axis=1)
+
+    on_all_cores(fill, range(rows))
+    return result
