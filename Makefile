@@ -1,6 +1,7 @@
 # make                 the runner and every benchmark; PLATFORM=NAME picks common/platform/NAME.mk
 # make setup           install what is missing (the only target that does)
 # make run             run every benchmark on the default device
+# make peers           time opencl_tuned against the libraries that are installed
 # make test            run the tests; `make test-slow` runs the rest
 # make lint, format    check or mend the style of all code
 # make install, dist   install under PREFIX; make the source archive
@@ -26,7 +27,7 @@ RUNNER := $(OUT)/bin/parboil
 # In `make -j setup test`, everything else waits for the set-up.
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
-.PHONY: all run clean
+.PHONY: all run peers clean
 all: $(EXECUTABLES) $(if $(wildcard tools/runner/*.c),$(RUNNER))
 
 run: | $(AFTER_SETUP)
@@ -34,6 +35,9 @@ run: | $(AFTER_SETUP)
 		echo "./parboil run $$name opencl_tuned default"; \
 		MAKEFLAGS= ./parboil run $$name opencl_tuned default; echo; \
 	done
+
+peers: all
+	PYTHONPATH=tools $(PYTHON) -m parboil_tools peers $(PEERS_OPTIONS)
 
 clean:
 	rm -rf $(PLATFORMS:%=build/%)

@@ -6,7 +6,8 @@ LIBRARY := $(OUT)/libparboil.a
 objects = $(patsubst %.c,$(OUT)/obj/%.o,$(filter $1/%,$(SOURCES)))
 quote = '$(subst ','\'',$1)'
 
-ALL_CPPFLAGS = -D_GNU_SOURCE -Icommon/include -Icommon $(PLATFORM_CPPFLAGS) $(CPPFLAGS)
+ALL_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Icommon/include -Icommon \
+	$(PLATFORM_CPPFLAGS) $(CPPFLAGS)
 ALL_CFLAGS = -std=c11 -Wall -Wextra -fopenmp $(PLATFORM_CFLAGS) $(CFLAGS)
 ALL_LDFLAGS = $(PLATFORM_CFLAGS) $(PLATFORM_LDFLAGS) $(LDFLAGS)
 COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS)
@@ -23,8 +24,8 @@ $(CC) $(ALL_LDFLAGS) -o $@.new $(filter %.o %.a,$^) $1 $(LIBRARIES)
 endef
 
 # $(call require,HEADER,LIBRARY,PACKAGES) stops with advice unless a program can use them.
-require = sh make/require.sh '$1' '$2' '$(or $(PLATFORM_REMEDY),make setup (or: apt-get install $3))' \
-	$(COMPILE) $(ALL_LDFLAGS)
+require = sh make/require.sh '$1' '$2' '$(call remedy,$3)' $(COMPILE) $(ALL_LDFLAGS)
+remedy = make setup $(if $(PLATFORM_SETUP),PLATFORM=$(PLATFORM),(or: apt-get install $1))
 
 $(EXECUTABLES): $(OUT)/bin/%: $$(call objects,benchmarks/$$*) $(OUT)/generated/%-kernels.o \
 		$(LIBRARY) | $(OUT)/launcher

@@ -1,10 +1,10 @@
 # The tests and the linters. PYTEST_OPTIONS goes to pytest, as in PYTEST_OPTIONS='-k sad'.
 
-PYTHON = $(or $(PARBOIL_PYTHON),$(shell ls build/venv/bin/python 2>/dev/null),python3)
 UNIT_TESTS := $(patsubst %.c,$(OUT)/%,$(wildcard tests/unit/test_*.c))
 
 # Tests start make themselves, and must not take this one's job slots or platform for theirs.
-PYTEST = MAKEFLAGS= MAKELEVEL= $(PYTHON) -m pytest --numprocesses=auto $(PYTEST_OPTIONS)
+PYTEST = MAKEFLAGS= MAKELEVEL= PARBOIL_TEST_PLATFORM=$(PLATFORM) \
+	$(PYTHON) -m pytest --numprocesses=auto $(PYTEST_OPTIONS)
 
 .PHONY: test test-slow test-unit test-modules
 test: all test-unit test-modules
@@ -37,15 +37,15 @@ lint: lint-c lint-python
 lint-c: $(TIDY_TARGETS)
 	@clang-format --dry-run --Werror $(ALL_C_FILES)
 
-$(TIDY_TARGETS): tidy/%:
+$(TIDY_TARGETS): tidy/%: | $(AFTER_SETUP)
 	clang-tidy --quiet $* -- $(ALL_CPPFLAGS) $(ALL_CFLAGS) -fno-caret-diagnostics
 
-lint-python:
+lint-python: | $(AFTER_SETUP)
 	$(PYTHON) -m ruff format --check
 	$(PYTHON) -m ruff check
 	$(PYTHON) -m mypy
 
-format:
+format: | $(AFTER_SETUP)
 	@clang-format -i $(ALL_C_FILES)
 	$(PYTHON) -m ruff check --select I --fix
 	$(PYTHON) -m ruff format

@@ -1,0 +1,7 @@
+# Oclgrind, a simulator that reports races, uninitialised reads, stray accesses and API misuse.
+PLATFORM_CFLAGS = -O3 -g
+PLATFORM_PACKAGES = oclgrind
+LAUNCHER = sh $(call quote,$(CURDIR)/common/platform/oclgrind.sh)
+
+# Guard bytes lie inside the allocation, where Oclgrind would take a stray access for a fair one.
+LAUNCHER_OPTIONS = --guard 0 --samples 1

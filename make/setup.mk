@@ -1,0 +1,23 @@
+# `make setup`: system packages, and the Python modules in build/venv. It adds what PLATFORM needs,
+# and the linters in `make setup lint`.
+
+PACKAGES = gcc libc6-dev libjansson-dev ocl-icd-opencl-dev pocl-opencl-icd \
+	python3-venv ca-certificates ffmpeg g++ git libcmocka-dev pkg-config $(PLATFORM_PACKAGES)
+REQUIREMENTS = tools test
+
+ifneq ($(filter lint% format,$(MAKECMDGOALS)),)
+PACKAGES += clang-format clang-tidy libomp-dev
+REQUIREMENTS += lint
+endif
+
+VENV = build/venv
+PYTHON = $(or $(PARBOIL_PYTHON),$(shell ls $(VENV)/bin/python 2>/dev/null),python3)
+
+# `command -p` finds the system's Python. The first on PATH may be too old, lack venv, or lie in a
+# home that other users cannot read after `make install`.
+.PHONY: setup
+setup:
+	@sh make/packages.sh $(PACKAGES)
+	$(PLATFORM_SETUP)
+	@$(VENV)/bin/python -I -c 'import pip' 2>/dev/null || command -p python3 -I -m venv --clear $(VENV)
+	$(VENV)/bin/python -I -m pip install --quiet $(REQUIREMENTS:%=-r make/requirements/%.txt)
