@@ -16,6 +16,11 @@ from .errors import CommandError
 Array: TypeAlias = NDArray[Any]
 
 
+def is_npy(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(np.lib.format.MAGIC_PREFIX)) == np.lib.format.MAGIC_PREFIX
+
+
 def read_npy(path: Path) -> Array:
     """Maps the file, so that a header that lies costs no memory."""
     try:

@@ -1,6 +1,7 @@
 """Failures that end a command with one message and one of the suite's exit statuses."""
 
 import argparse
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import NoReturn
 
@@ -28,3 +29,7 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise CommandError(f"{message}; see `{self.prog} --help`", Status.BAD_USAGE)
+
+    def parse(self, words: Sequence[str]) -> argparse.Namespace:
+        """Takes options anywhere, even after the `--` that people know from `run`."""
+        return self.parse_intermixed_args([word for word in words if word != "--"])

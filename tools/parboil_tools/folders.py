@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
-from .errors import CommandError
-from .problems import INPUT_NAMES, Problem, parameters_text
+from .errors import CommandError, Parser
+from .options import add_benchmark_options, given_options, options_text
+from .problems import INPUT_NAMES, Problem
 
 DESCRIPTION = "input/DESCRIPTION"
 
@@ -16,6 +18,14 @@ DESCRIPTION = "input/DESCRIPTION"
 class Description:
     inputs: list[Path]
     parameters: list[str]
+
+    def options(self) -> dict[str, Any]:
+        parser = Parser(prog="parboil compare-output", add_help=False)
+        add_benchmark_options(parser)
+        try:
+            return given_options(parser.parse(self.parameters))
+        except CommandError as error:
+            raise CommandError(f"in the dataset's `Parameters:`, {error}") from error
 
 
 def read_description(folder: Path) -> Description:
@@ -46,7 +56,7 @@ def dataset_files(problem: Problem, prose: str) -> dict[str, bytes]:
     """A whole dataset, by path within its folder."""
     names = INPUT_NAMES[problem.benchmark]
     lines = [f"Inputs: {' '.join(names)}"]
-    if parameters := parameters_text(problem):
+    if parameters := options_text(problem.options):
         lines.append(f"Parameters: {parameters}")
     inputs = zip(names, problem.input_files(), strict=True)
     return {

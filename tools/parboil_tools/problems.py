@@ -1,15 +1,15 @@
 """A benchmark's inputs and options, checked against its limits before an oracle sees them."""
 
-import argparse
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, TypeAlias, TypeVar
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 
 from .arrays import Array, frame_bytes, npy_bytes, read_frame, read_npy, size_text
-from .errors import CommandError, Parser, Status
+from .errors import CommandError, Status
+from .options import make_options
 from .oracle import filter as filter_oracle
 from .oracle import sad as sad_oracle
 
@@ -18,12 +18,9 @@ INPUT_NAMES = {
     "conv2d": ("image.npy", "mask.npy"),
     "separable-conv": ("image.npy", "row.npy", "column.npy"),
 }
-MAX_RANGE = 64
 MAX_IMAGE_SIDE = 32768
 MAX_MASK_SIDE = {"conv2d": 63, "separable-conv": 511}
 MAX_F16_TAPS = 121
-
-_Options = TypeVar("_Options", sad_oracle.Options, filter_oracle.Options)
 
 
 @dataclass(frozen=True)
@@ -34,9 +31,10 @@ class SadProblem:
     options: sad_oracle.Options
 
     def __post_init__(self) -> None:
-        if not 1 <= self.options.range <= MAX_RANGE:
+        if not 1 <= self.options.range <= sad_oracle.MAX_RANGE:
             raise CommandError(
-                f"--range is {self.options.range}; give 1 to {MAX_RANGE}", Status.BAD_USAGE
+                f"--range is {self.options.range}; give 1 to {sad_oracle.MAX_RANGE}",
+                Status.BAD_USAGE,
             )
         if self.reference.shape != self.frame.shape:
             raise CommandError(
@@ -148,44 +146,7 @@ def check_weights(mask: Array) -> None:
         raise CommandError(f"the mask holds {mask[~finite][0]}; every weight must be a finite f32")
 
 
-def add_benchmark_options(parser: Parser) -> None:
-    group = parser.add_argument_group("sad", argument_default=argparse.SUPPRESS)
-    group.add_argument("--mode", choices=("table", "vectors"))
-    group.add_argument("--range", type=int, metavar="R")
-    group = parser.add_argument_group("conv2d, separable-conv", argument_default=argparse.SUPPRESS)
-    group.add_argument("--border", choices=filter_oracle.BORDERS)
-    group.add_argument("--type", choices=filter_oracle.IMAGE_TYPES)
-    group.add_argument("--out-type", choices=filter_oracle.TYPES)
-    group.add_argument("--rounding", choices=filter_oracle.ROUNDINGS)
-    group.add_argument("--accumulate", choices=filter_oracle.ACCUMULATORS)
-
-
-def given_options(arguments: argparse.Namespace, kind: type[_Options]) -> _Options:
-    """Those of `add_benchmark_options` that were given, over the defaults."""
-    known = (*fields(sad_oracle.Options), *fields(filter_oracle.Options))
-    given = {each.name: getattr(arguments, each.name) for each in known if each.name in arguments}
-    own = [field.name for field in fields(kind)]
-    for name in given:
-        if name not in own:
-            raise CommandError(
-                f"this benchmark has no {_flag(name)}; it has {', '.join(map(_flag, own))}",
-                Status.BAD_USAGE,
-            )
-    return kind(**given)
-
-
-def parameters_text(problem: Problem) -> str:
-    """The options that are not at their defaults, as they are typed."""
-    options, defaults = asdict(problem.options), asdict(type(problem.options)())
-    changed = [name for name in options if options[name] != defaults[name]]
-    return " ".join(f"{_flag(name)} {options[name]}" for name in changed)
-
-
-def _flag(field_name: str) -> str:
-    return "--" + field_name.replace("_", "-")
-
-
-def read_problem(benchmark: str, paths: Sequence[Path], arguments: argparse.Namespace) -> Problem:
+def read_problem(benchmark: str, paths: Sequence[Path], options: dict[str, Any]) -> Problem:
     if len(paths) != len(INPUT_NAMES[benchmark]):
         raise CommandError(
             f"the dataset names {len(paths)} inputs, but {benchmark} reads "
@@ -193,6 +154,6 @@ def read_problem(benchmark: str, paths: Sequence[Path], arguments: argparse.Name
         )
     if benchmark == "sad":
         reference, frame = map(read_frame, paths)
-        return SadProblem(reference, frame, given_options(arguments, sad_oracle.Options))
+        return SadProblem(reference, frame, make_options(sad_oracle.Options, options))
     image, *masks = map(read_npy, paths)
-    return FilterProblem(image, masks, given_options(arguments, filter_oracle.Options))
+    return FilterProblem(image, masks, make_options(filter_oracle.Options, options))

@@ -30,7 +30,7 @@ def _doubled(coarse: Array, height: int, width: int) -> Array:
     tall = np.repeat(coarse, 2, axis=0)
     tall = tall[:height] + tall[1 : height + 1]
     wide = np.repeat(tall, 2, axis=1)
-    return (wide[:, :width] + wide[:, 1 : width + 1]) >> 2
+    return np.asarray((wide[:, :width] + wide[:, 1 : width + 1]) >> 2)
 
 
 def _texture(height: int, width: int, seed: int, strength: int = 12) -> Array:

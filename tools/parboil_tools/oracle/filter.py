@@ -123,6 +123,14 @@ class Allowed:
         inside = (self.low <= output) & (output <= self.high)
         return np.asarray(~(inside | (np.isnan(output) & np.isnan(self.best))))
 
+    def widened(self) -> "Allowed":
+        """With the one more unit in the last place that a golden output may differ by."""
+        if self.best.dtype.kind != "f":
+            return Allowed(self.best, self.low - 1.0, self.high + 1.0)
+        with np.errstate(over="ignore"):
+            low, high = np.nextafter(self.low, -np.inf), np.nextafter(self.high, np.inf)
+        return Allowed(self.best, low, high)
+
 
 def allowed(image: Array, masks: Sequence[Array], options: Options) -> Allowed:
     """Applies the error bound.

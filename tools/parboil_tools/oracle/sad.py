@@ -1,14 +1,19 @@
 """Sums of absolute differences between a frame's blocks and a reference picture."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..arrays import Array, on_all_cores
+from ..errors import CommandError
 
 MACROBLOCK = 16
+MAX_RANGE = 64
 SHAPES = ((16, 16), (8, 16), (16, 8), (8, 8), (4, 8), (8, 4), (4, 4))  # height, width
 BLOCKS = tuple(
     (top, left, height, width)
@@ -29,6 +34,7 @@ def macroblock_counts(frame: Array) -> tuple[int, int]:
     return -(-frame.shape[0] // MACROBLOCK), -(-frame.shape[1] // MACROBLOCK)
 
 
+@cache
 def offsets(search_range: int) -> Array:
     """Each offset's dx and dy, in the table's order."""
     dy, dx = np.mgrid[-search_range : search_range + 1, -search_range : search_range + 1]
@@ -81,30 +87,45 @@ def table(reference: Array, frame: Array, rows: Sequence[int], search_range: int
     return result
 
 
-def table_header(frame: Array) -> bytes:
-    return np.array([6 * macroblock_counts(frame)[1], 0], "<u4").tobytes()
-
-
 def table_file(reference: Array, frame: Array, search_range: int = 16) -> bytes:
     """What `sad --mode table -o` writes."""
-    rows = stored_rows(macroblock_counts(frame)[0])
-    return table_header(frame) + table(reference, frame, rows, search_range).data
+    rows, columns = macroblock_counts(frame)
+    header = np.array([6 * columns, 0], "<u4").tobytes()
+    return header + table(reference, frame, stored_rows(rows), search_range).data
+
+
+def read_table(path: Path) -> Array:
+    """A table file's costs, by stored row, column, block and offset."""
+    size = path.stat().st_size
+    macroblocks, zero = np.fromfile(path, "<u4", count=2).tolist() if size >= 8 else (0, 0)
+    positions, rest = divmod(size - 8, 2 * len(BLOCKS) * max(macroblocks, 1))
+    squares = [span * span for span in range(3, 2 * MAX_RANGE + 2, 2)]
+    if zero or rest or positions not in squares or macroblocks % 6 or not macroblocks:
+        raise CommandError(
+            f"{path} is not a whole sad table: it holds {size} bytes, and its header says "
+            f"{macroblocks} macroblocks, then {zero}"
+        )
+    shape = (6, macroblocks // 6, len(BLOCKS), positions)
+    return np.asarray(np.memmap(path, "<u2", "r", offset=8, shape=shape))
+
+
+def best_vectors(block_costs: Array) -> Array:
+    """Reduces the last axis from each offset's cost to the best dx, dy and cost."""
+    candidates = offsets(math.isqrt(block_costs.shape[-1]) // 2)
+    least = block_costs.min(axis=-1, keepdims=True)
+    distances = np.abs(candidates).sum(axis=1, dtype=np.uint8)
+    best = np.where(block_costs == least, distances, 255).argmin(axis=-1)  # The first, on a tie.
+    return np.concatenate([candidates[best], least], axis=-1)
 
 
 def vectors(reference: Array, frame: Array, search_range: int = 16) -> Array:
     """Each block's best dx, dy and cost, by macroblock row, column and block."""
     rows, columns = macroblock_counts(frame)
     result = np.empty((rows, columns, len(BLOCKS), 3), np.int32)
-    candidates = offsets(search_range)
-    # argmin takes the first of equal costs, so offer it the offsets in order of preference.
-    preferred = np.argsort(np.abs(candidates).sum(axis=1), kind="stable")
 
     def fill(row: int) -> None:
         for column in range(columns):
-            block_costs = costs(reference, frame, row, column, search_range)
-            best = preferred[block_costs.take(preferred, axis=1).argmin(axis=1)]
-            result[row, column, :, :2] = candidates[best]
-            result[row, column, :, 2] = block_costs.min(axis=1)
+            result[row, column] = best_vectors(costs(reference, frame, row, column, search_range))
 
     on_all_cores(fill, range(rows))
     return result
