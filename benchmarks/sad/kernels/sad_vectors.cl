@@ -1,0 +1,54 @@
+/* Each block's best offset, with one work-item for each macroblock. */
+#include "sad_blocks.cl"
+#include "sad_cell.cl"
+
+/* Fills in the larger blocks' costs from those of the 4x4 blocks. */
+void sum_blocks(int *costs) {
+    for (int i = 0; i < 8; i++) {
+        costs[FIRST_4X8 + i] = costs[FIRST_4X4 + 2 * i] + costs[FIRST_4X4 + 2 * i + 1];
+        int top = FIRST_4X4 + i / 4 * 8 + i % 4;
+        costs[FIRST_8X4 + i] = costs[top] + costs[top + 4];
+    }
+    for (int i = 0; i < 4; i++)
+        costs[FIRST_8X8 + i] = costs[FIRST_8X4 + 2 * i] + costs[FIRST_8X4 + 2 * i + 1];
+    for (int i = 0; i < 2; i++) {
+        costs[FIRST_8X16 + i] = costs[FIRST_8X8 + 2 * i] + costs[FIRST_8X8 + 2 * i + 1];
+        costs[FIRST_16X8 + i] = costs[FIRST_8X8 + i] + costs[FIRST_8X8 + i + 2];
+    }
+    costs[FIRST_16X16] = costs[FIRST_8X16] + costs[FIRST_8X16 + 1];
+}
+
+__kernel void mb_vectors_calc(__global int *vectors, __global const ushort *frame, int columns,
+                              int rows, REFERENCE reference) {
+    int2 macroblock = (int2)(get_global_id(0), get_global_id(1));
+    if (macroblock.x >= columns || macroblock.y >= rows)
+        return;
+
+    /* A key is a cost, of up to 24 bits, above the offset's |dx| + |dy|. Offsets come in order, so
+     * equal keys stay with the first. */
+    uint best_keys[BLOCKS];
+    int best_positions[BLOCKS];
+    for (int block = 0; block < BLOCKS; block++)
+        best_keys[block] = UINT_MAX;
+
+    for (int position = 0; position < MAX_POS; position++) {
+        int2 offset = offset_at(position);
+        int costs[BLOCKS];
+        for (int i = 0; i < 16; i++)
+            costs[FIRST_4X4 + i] = cell_cost(frame, reference, (int2)(columns, rows) * 16,
+                                             macroblock * 16 + (int2)(i % 4, i / 4) * 4, offset);
+        sum_blocks(costs);
+        for (int block = 0; block < BLOCKS; block++) {
+            uint key = (uint)costs[block] << 8 | (abs(offset.x) + abs(offset.y));
+            if (key < best_keys[block]) {
+                best_keys[block] = key;
+                best_positions[block] = position;
+            }
+        }
+    }
+
+    size_t first = ((size_t)macroblock.y * columns + macroblock.x) * BLOCKS;
+    for (int block = 0; block < BLOCKS; block++)
+        vstore3((int3)(offset_at(best_positions[block]), (int)(best_keys[block] >> 8)),
+                first + block, vectors);
+}
