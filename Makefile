@@ -5,7 +5,7 @@
 # make test            run the tests; `make test-slow` runs the rest
 # make lint, format    check or mend the style of all code
 # make install, dist   install under PREFIX; make the source archive
-# make clean           remove what was compiled
+# make clean           remove what was compiled; clean-NAME does so for one benchmark
 #
 # All that is made goes under build/. ./parboil calls make before each run, so reading these files
 # must start no process: keep $(shell) inside recipes.
@@ -41,6 +41,9 @@ peers: all
 
 clean:
 	rm -rf $(PLATFORMS:%=build/%)
+
+clean-%:
+	rm -rf $(OUT)/bin/$* $(OUT)/obj/benchmarks/$* $(OUT)/generated/$*-kernels.[co]
 
 include common/platform/$(PLATFORM).mk
 include $(wildcard make/*.mk)

@@ -1,6 +1,6 @@
 # libparboil, the benchmarks and the runner.
 
-SOURCES := $(wildcard common/*/*.c benchmarks/*/*.c tools/runner/*.c)
+SOURCES := $(wildcard common/*/*.c benchmarks/*/*.c tools/runner/*.c tools/runner/*/*.c)
 KERNELS := $(wildcard common/*/kernels/*.cl benchmarks/*/kernels/*.cl)
 LIBRARY := $(OUT)/libparboil.a
 objects = $(patsubst %.c,$(OUT)/obj/%.o,$(filter $1/%,$(SOURCES)))
@@ -14,7 +14,7 @@ COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS)
 
 # Jansson and OpenMP are linked in, so that an executable can be copied to a bare machine.
 OPENMP_LIBRARY ?= $(if $(findstring clang,$(CC)),-fopenmp,-l:libgomp.a)
-LIBRARIES = -l:libjansson.a $(OPENMP_LIBRARY) -lm -ldl -pthread
+LIBRARIES = -l:libjansson.a -lm -ldl -pthread
 
 # The rename keeps a half-written program from a run that starts meanwhile.
 define link
@@ -29,9 +29,10 @@ remedy = make setup $(if $(PLATFORM_SETUP),PLATFORM=$(PLATFORM),(or: apt-get ins
 
 $(EXECUTABLES): $(OUT)/bin/%: $$(call objects,benchmarks/$$*) $(OUT)/generated/%-kernels.o \
 		$(LIBRARY) | $(OUT)/launcher
-	$(call link,-lOpenCL)
+	$(call link,$(OPENMP_LIBRARY) -lOpenCL)
 
-# With no OpenCL library the runner must still start, to say so.
+# The runner has no OpenCL, since it must start where that is missing, and no OpenMP, which would
+# pass OMP_PROC_BIND's pinning on to its children.
 $(RUNNER): $(call objects,tools/runner) $(LIBRARY) | $(OUT)/launcher
 	$(call link)
 
@@ -69,7 +70,7 @@ $(OUT)/toolchain: $(OUT)/flags
 
 # Each of these files holds a text, and is written only when that text changes. So other flags, or
 # a removed source file, cause a rebuild as an edit does.
-text.flags = $(COMPILE) $(ALL_LDFLAGS) $(LIBRARIES)
+text.flags = $(COMPILE) $(ALL_LDFLAGS) $(OPENMP_LIBRARY) $(LIBRARIES)
 text.sources = $(SOURCES) $(KERNELS)
 define text.launcher
 $(LAUNCHER)
@@ -84,4 +85,4 @@ $(STAMPS): $$(if $$(call holds,$$@,$$(text.$$(@F))),,FORCE) | $(AFTER_SETUP)
 	@mkdir -p $(@D)
 	@printf '%s\n' "$$TEXT" >$@
 
--include $(wildcard $(OUT)/obj/*/*/*.d)
+-include $(wildcard $(OUT)/obj/*/*/*.d $(OUT)/obj/*/*/*/*.d)

@@ -25,7 +25,8 @@ if [ "$(id -u)" -ne 0 ]; then
 fi
 
 apt() {
-    $sudo env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600 "$@"
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600 \
+        -o Dpkg::Use-Pty=0 "$@"
 }
 
 echo "Installing$missing"

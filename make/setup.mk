@@ -13,11 +13,14 @@ endif
 VENV = build/venv
 PYTHON = $(or $(PARBOIL_PYTHON),$(shell ls $(VENV)/bin/python 2>/dev/null),python3)
 
-# `command -p` finds the system's Python. The first on PATH may be too old, lack venv, or lie in a
-# home that other users cannot read after `make install`.
+# The first python3 on PATH may be too old, lack venv, or lie in a home that other users cannot
+# read after `make install`.
+SYSTEM_PYTHON = $$(command -v /usr/bin/python3 || command -v python3)
+
 .PHONY: setup
 setup:
 	@sh make/packages.sh $(PACKAGES)
 	$(PLATFORM_SETUP)
-	@$(VENV)/bin/python -I -c 'import pip' 2>/dev/null || command -p python3 -I -m venv --clear $(VENV)
-	$(VENV)/bin/python -I -m pip install --quiet $(REQUIREMENTS:%=-r make/requirements/%.txt)
+	@$(VENV)/bin/python -I -c 'import pip' 2>/dev/null || $(SYSTEM_PYTHON) -I -m venv --clear $(VENV)
+	$(VENV)/bin/python -I -m pip install --quiet --require-virtualenv \
+		$(REQUIREMENTS:%=-r make/requirements/%.txt)

@@ -21,7 +21,7 @@ test-modules: | $(AFTER_SETUP)
 		{ echo 'parboil: the tests need Python modules; to get them, run: make setup' >&2; exit 1; }
 
 $(UNIT_TESTS): $(OUT)/%: $(OUT)/obj/%.o $(LIBRARY)
-	$(call link,-lcmocka -lOpenCL)
+	$(call link,-lcmocka $(OPENMP_LIBRARY) -lOpenCL)
 
 $(UNIT_TESTS:$(OUT)/%=$(OUT)/obj/%.o): | $(OUT)/cmocka
 $(OUT)/cmocka: $(OUT)/toolchain
