@@ -47,7 +47,8 @@ static void print_times(const json_t *record) {
                    : "arithmetic",
                100 * limit / median);
     if (pb_Field(record, "clock_note"))
-        printf("  clock         the host's, as %s\n", pb_TextField(record, "clock_note"));
+        printf("  clock         the %s's; %s\n", pb_TextField(record, "clock"),
+               pb_TextField(record, "clock_note"));
     if (strcmp(pb_TextField(record, "settings_source"), "tuned") == 0)
         printf("  settings      tuned earlier on this device\n");
     if (strcmp(pb_TextField(record, "status"), "pass") == 0)

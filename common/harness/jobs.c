@@ -1,0 +1,65 @@
+/* The jobs that run cases, and what all jobs share. */
+#include "harness/jobs.h"
+
+#include "harness/worker.h"
+#include "support/record.h"
+#include "support/text.h"
+
+#include <stdlib.h>
+
+pb_Status pb_Complain(const pb_Error *error) {
+    fprintf(stderr, "%s: ", pb_benchmark.name);
+    pb_PrintPlain(stderr, error->message);
+    fputc('\n', stderr);
+    return error->status;
+}
+
+void pb_PrintJson(const json_t *value) {
+    char *line = pb_RecordLine(value);
+    fputs(line ? line : "", stdout);
+    fflush(stdout);
+    free(line);
+}
+
+static void announce(const json_t *record, void *context) {
+    (void)context;
+    pb_PrintJson(record);
+}
+
+/* Without a time-out the case runs in this process, where debuggers and profilers expect it. */
+pb_Status pb_RunJob(const pb_Request *request, json_t *arguments) {
+    pb_Listener listener = {request->announce ? announce : NULL, NULL};
+    pb_Worker worker = {0};
+    pb_Queue queue = {0};
+    json_t *record = request->timeout > 0 ? pb_AskWorker(&worker, arguments, 0, listener)
+                                          : pb_RunCase(request, &queue, listener);
+    pb_PrintRecord(record, request->json, request->verbose);
+    pb_Status status = (pb_Status)pb_NumberField(record, "exit_status");
+    json_decref(record);
+    pb_CloseQueue(&queue);
+    return pb_StopWorker(&worker) ? status : PB_RUN_FAILED;
+}
+
+/* The job's own arguments go before each case's. */
+pb_Status pb_ServeJob(const pb_Request *request, json_t *arguments) {
+    (void)request;
+    pb_Worker worker = {0};
+    pb_Error error = {PB_DONE, ""};
+    char *line = NULL;
+    for (size_t room = 0; error.status == PB_DONE && getline(&line, &room, stdin) > 0;) {
+        json_t *own = json_loads(line, 0, NULL), *all = json_copy(arguments);
+        if (json_array_extend(all, own) == 0) {
+            json_t *record = pb_AskWorker(&worker, all, 0, (pb_Listener){0});
+            pb_PrintJson(record);
+            json_decref(record);
+        } else {
+            pb_SetError(&error, PB_BAD_USAGE, "a line is not a JSON array of arguments: %s", line);
+        }
+        json_decref(all);
+        json_decref(own);
+    }
+    free(line);
+    if (!pb_StopWorker(&worker))
+        return PB_RUN_FAILED;
+    return error.status == PB_DONE ? PB_DONE : pb_Complain(&error);
+}

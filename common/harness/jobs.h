@@ -1,0 +1,18 @@
+/* The things that an executable can be asked to do. Each gives its exit status. */
+#ifndef PB_JOBS_H
+#define PB_JOBS_H
+
+#include "harness/request.h"
+
+/* `arguments` are those after the job's name, from which the request was read. */
+typedef pb_Status pb_Job(const pb_Request *request, json_t *arguments);
+
+pb_Job pb_RunJob, pb_ServeJob, pb_DescribeJob, pb_HelpJob, pb_DevicesJob, pb_PeakJob;
+
+/* Prints an error under the benchmark's name, and gives its status. */
+pb_Status pb_Complain(const pb_Error *error);
+
+/* Prints one line of JSON. */
+void pb_PrintJson(const json_t *value);
+
+#endif

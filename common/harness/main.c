@@ -1,0 +1,63 @@
+/* Every benchmark's `main`. A program with its own never links this file. */
+#include "harness/describe.h"
+#include "harness/jobs.h"
+#include "support/record.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    pb_Job *job;
+} jobs[] = {
+    {"describe", pb_DescribeJob},
+    {"devices", pb_DevicesJob},
+    {"peak", pb_PeakJob},
+    {"serve", pb_ServeJob},
+};
+
+static pb_Job *find_job(const char *name) {
+    for (size_t index = 0; name && index < PB_COUNT(jobs); index++)
+        if (strcmp(jobs[index].name, name) == 0)
+            return jobs[index].job;
+    return pb_RunJob;
+}
+
+/* Files being written have no name yet, so there is nothing to tidy. */
+static void stop(int signal_number) {
+    (void)signal_number;
+    _exit(PB_INTERRUPTED);
+}
+
+static pb_Status refuse_run(const pb_Request *request, const pb_Error *error) {
+    json_t *record = pb_RecordRequest(request);
+    pb_FailRecord(record, error);
+    pb_PrintRecord(record, request->json, false);
+    json_decref(record);
+    return error->status;
+}
+
+int main(int argc, char **argv) {
+    signal(SIGINT, stop);
+    pb_Job *job = find_job(argv[1]);
+    json_t *arguments = json_array();
+    for (int index = job == pb_RunJob ? 1 : 2; index < argc; index++)
+        json_array_append_new(arguments, json_string_nocheck(argv[index]));
+
+    pb_Request request;
+    pb_Error error;
+    pb_Status status;
+    if (pb_ReadRequest(arguments, &request, &error) || job == pb_DescribeJob)
+        status = (request.help ? pb_HelpJob : job)(&request, arguments);
+    else
+        status = job == pb_RunJob ? refuse_run(&request, &error) : pb_Complain(&error);
+    pb_FreeRequest(&request);
+    json_decref(arguments);
+
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == PB_DONE) {
+        pb_SetError(&error, PB_BAD_INPUT, "cannot write to standard output: %s", strerror(errno));
+        status = pb_Complain(&error);
+    }
+    return (int)status;
+}

@@ -1,0 +1,13 @@
+/* For kernels whose vector width follows the device. */
+
+/* VECTOR(float, 8) is float8, and VECTOR(vload, 8) is vload8. The width may be a macro. */
+#define VECTOR(name, width) JOIN(name, width)
+#define JOIN(name, width) name##width
+
+/* Stores a whole aligned vector that will not be read again soon. On x86 that spares the cache from
+ * first fetching the line. */
+#if defined(__clang__) && defined(__x86_64__)
+#define STREAM_STORE(value, target) __builtin_nontemporal_store(value, target)
+#else
+#define STREAM_STORE(value, target) (*(target) = (value))
+#endif
