@@ -21,6 +21,8 @@ static bool choose(pb_Run *run, pb_Error *error) {
     const struct pb_Parameters *parameters = run->request->parameters;
     if (!pb_ChooseDevice(parameters->platform, parameters->device, &run->device, error))
         return false;
+    if (run->version->in_bands) /* So that its kernels can index with an int. */
+        run->device.max_buffer = PB_MIN(run->device.max_buffer, INT32_MAX);
     json_object_set_new(run->record, "device", pb_DescribeDevice(&run->device));
     return true;
 }

@@ -21,6 +21,15 @@ void pb_PrintJson(const json_t *value) {
     free(line);
 }
 
+/* Whoever asks for an announcement reads the record, and shows any reason itself. */
+pb_Status pb_ShowOutcome(const pb_Request *request, const json_t *record) {
+    if (request->announce)
+        pb_PrintJson(record);
+    else
+        pb_PrintRecord(record, request->json, request->verbose);
+    return (pb_Status)pb_NumberField(record, "exit_status");
+}
+
 static void announce(const json_t *record, void *context) {
     (void)context;
     pb_PrintJson(record);
@@ -33,8 +42,7 @@ pb_Status pb_RunJob(const pb_Request *request, json_t *arguments) {
     pb_Queue queue = {0};
     json_t *record = request->timeout > 0 ? pb_AskWorker(&worker, arguments, 0, listener)
                                           : pb_RunCase(request, &queue, listener);
-    pb_PrintRecord(record, request->json, request->verbose);
-    pb_Status status = (pb_Status)pb_NumberField(record, "exit_status");
+    pb_Status status = pb_ShowOutcome(request, record);
     json_decref(record);
     pb_CloseQueue(&queue);
     return pb_StopWorker(&worker) ? status : PB_RUN_FAILED;

@@ -12,6 +12,9 @@ pb_Job pb_RunJob, pb_ServeJob, pb_DescribeJob, pb_HelpJob, pb_DevicesJob, pb_Pea
 /* Prints an error under the benchmark's name, and gives its status. */
 pb_Status pb_Complain(const pb_Error *error);
 
+/* Prints a run's record in the form that was asked for, and gives its exit status. */
+pb_Status pb_ShowOutcome(const pb_Request *request, const json_t *record);
+
 /* Prints one line of JSON. */
 void pb_PrintJson(const json_t *value);
 

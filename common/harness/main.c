@@ -33,7 +33,7 @@ static void stop(int signal_number) {
 static pb_Status refuse_run(const pb_Request *request, const pb_Error *error) {
     json_t *record = pb_RecordRequest(request);
     pb_FailRecord(record, error);
-    pb_PrintRecord(record, request->json, false);
+    pb_ShowOutcome(request, record);
     json_decref(record);
     return error->status;
 }

@@ -67,7 +67,7 @@ typedef struct {
     const char *description;
     bool (*compute)(const pb_Problem *problem, void *output, pb_Error *error);
     void (*plan)(const pb_Problem *problem, pb_Plan *plan);
-    bool in_bands; /* Whether `plan` honours any band, and not just the whole problem. */
+    bool in_bands; /* Whether `plan` honours any band. Its buffers then stay under 2 GiB. */
 } pb_Version;
 
 /* One `--name VALUE` of the benchmark's own. */
