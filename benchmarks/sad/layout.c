@@ -27,14 +27,46 @@ uint64_t sad_picture_size(const sad_Problem *sad) {
     return (uint64_t)sad->width * sad->height * sizeof(uint16_t);
 }
 
+/* An interleaved table is an array whose indices are, from the outside in:
+ *
+ *     macroblock / lanes, position / 4, block, macroblock % lanes / 2, position % 4, macroblock % 2
+ *
+ * The last three make up one SIMD vector, in the order in which x86's packing leaves it. */
+enum { STEP = 4, PAIR = 2 };
+
+static size_t interleaved_group_length(const sad_Problem *sad, size_t lanes) {
+    return lanes * SAD_BLOCKS * PB_ROUND_UP(sad->positions, STEP);
+}
+
+static void gather_row(const sad_Problem *sad, const pb_Result *result, size_t macroblock,
+                       int block, uint16_t *row) {
+    size_t lanes = result->layout.pitch, lane = macroblock % lanes;
+    const uint16_t *costs = (const uint16_t *)result->data +
+                            macroblock / lanes * interleaved_group_length(sad, lanes) +
+                            (block * lanes + lane - lane % PAIR) * STEP + lane % PAIR;
+    int position = 0;
+    for (; position + STEP < sad->positions; position += STEP, costs += SAD_BLOCKS * lanes * STEP)
+        for (int i = 0; i < STEP; i++)
+            row[position + i] = costs[i * PAIR];
+    row[position] = costs[0]; /* An odd square is one more than a multiple of four. */
+}
+
 uint64_t sad_result_size(const sad_Problem *sad, int rows, pb_Layout layout) {
-    uint64_t block_size =
-        sad->mode == SAD_TABLE ? pitch_of(sad, layout) * sizeof(uint16_t) : sizeof(sad_Vector);
-    return block_size * SAD_BLOCKS * sad->columns * rows;
+    uint64_t macroblocks = (uint64_t)sad->columns * rows;
+    if (sad->mode == SAD_VECTORS)
+        return macroblocks * SAD_BLOCKS * sizeof(sad_Vector);
+    if (layout.order == SAD_INTERLEAVED)
+        return PB_DIVIDE_UP(macroblocks, layout.pitch) *
+               interleaved_group_length(sad, layout.pitch) * sizeof(uint16_t);
+    return macroblocks * SAD_BLOCKS * pitch_of(sad, layout) * sizeof(uint16_t);
 }
 
 const uint16_t *sad_table_row(const sad_Problem *sad, const pb_Result *result, size_t macroblock,
-                              int block) {
+                              int block, uint16_t spare[SAD_MAX_POSITIONS]) {
+    if (result->layout.order == SAD_INTERLEAVED) {
+        gather_row(sad, result, macroblock, block, spare);
+        return spare;
+    }
     size_t row = macroblock * SAD_BLOCKS + block;
     if (result->layout.order == SAD_BY_SHAPE) {
         sad_Block shape = sad_block(block);

@@ -29,6 +29,7 @@ static bool walk_table(const sad_Problem *sad, const pb_Result *result, Sink *si
 
     int last = sad->rows - 1, middle = sad->rows / 2;
     const int rows[STORED_ROWS] = {0, 1, middle - 1, middle, last - 1, last};
+    uint16_t spare[SAD_MAX_POSITIONS];
     size_t size = sad->positions * sizeof(uint16_t);
     for (int stored = 0; stored < STORED_ROWS; stored++) {
         int row = PB_CLAMP(rows[stored], 0, last) - result->band.first;
@@ -37,8 +38,8 @@ static bool walk_table(const sad_Problem *sad, const pb_Result *result, Sink *si
         uint64_t offset = sizeof header + stored * row_size(sad);
         for (int i = 0; i < sad->columns * SAD_BLOCKS; i++, offset += size) {
             int macroblock = row * sad->columns + i / SAD_BLOCKS;
-            if (!sink(context, offset, sad_table_row(sad, result, macroblock, i % SAD_BLOCKS),
-                      size))
+            const uint16_t *costs = sad_table_row(sad, result, macroblock, i % SAD_BLOCKS, spare);
+            if (!sink(context, offset, costs, size))
                 return false;
         }
     }

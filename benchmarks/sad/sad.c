@@ -62,6 +62,8 @@ static const pb_Version versions[] = {
     {"cpu", "Vectorised C on all cores", .compute = sad_cpu},
     {"opencl_base", "Parboil's three kernels, 4x4 blocks first", .plan = sad_opencl_base},
     {"opencl_base_tex", "The same, reading the reference as an image", .plan = sad_opencl_base_tex},
+    {"opencl_tuned", "One fused kernel, shaped for a CPU or a GPU", .plan = sad_opencl_tuned,
+     .in_bands = true},
 };
 
 static const pb_Option options[] = {

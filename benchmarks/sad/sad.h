@@ -11,6 +11,7 @@ enum {
     SAD_FIRST_CELL = 25, /* The cells are the last sixteen blocks. */
     SAD_MAX_RANGE = 64,
     SAD_MAX_SPAN = 2 * SAD_MAX_RANGE + 1,
+    SAD_MAX_POSITIONS = SAD_MAX_SPAN * SAD_MAX_SPAN,
 };
 
 typedef enum { SAD_TABLE, SAD_VECTORS } sad_Mode;
@@ -31,6 +32,7 @@ typedef struct {
 typedef enum {
     SAD_BY_MACROBLOCK, /* Macroblock, then block. Vectors always have this order. */
     SAD_BY_SHAPE,      /* Parboil's: shape, then macroblock, then the shape's blocks. */
+    SAD_INTERLEAVED,   /* No rows: `pitch` macroblocks share each vector, as layout.c shows. */
 } sad_Order;
 
 typedef struct {
@@ -47,8 +49,9 @@ typedef struct {
 sad_Block sad_block(int index);
 uint64_t sad_picture_size(const sad_Problem *sad);
 uint64_t sad_result_size(const sad_Problem *sad, int rows, pb_Layout layout);
+/* A block's costs in order of offset: in the result where they lie that way, else in `spare`. */
 const uint16_t *sad_table_row(const sad_Problem *sad, const pb_Result *result, size_t macroblock,
-                              int block);
+                              int block, uint16_t spare[SAD_MAX_POSITIONS]);
 
 /* frames.c: the two pictures. Measuring sets the given size and `fits_bytes`. */
 bool sad_measure_frames(pb_Problem *problem, pb_Error *error);
@@ -67,5 +70,6 @@ bool sad_base(const pb_Problem *problem, void *output, pb_Error *error);
 bool sad_cpu(const pb_Problem *problem, void *output, pb_Error *error);
 void sad_opencl_base(const pb_Problem *problem, pb_Plan *plan);
 void sad_opencl_base_tex(const pb_Problem *problem, pb_Plan *plan);
+void sad_opencl_tuned(const pb_Problem *problem, pb_Plan *plan);
 
 #endif

@@ -14,8 +14,9 @@ static void name_block(const sad_Problem *sad, const pb_Result *result, int macr
 
 static bool compare_costs(const sad_Problem *sad, const pb_Result *result, int macroblock,
                           const uint16_t *expected, pb_Error *error) {
+    uint16_t spare[SAD_MAX_POSITIONS];
     for (int block = 0; block < SAD_BLOCKS; block++, expected += sad->positions) {
-        const uint16_t *costs = sad_table_row(sad, result, macroblock, block);
+        const uint16_t *costs = sad_table_row(sad, result, macroblock, block, spare);
         if (memcmp(costs, expected, sad->positions * sizeof *costs) == 0)
             continue;
         int i = 0;

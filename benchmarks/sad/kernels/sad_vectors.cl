@@ -1,22 +1,8 @@
 /* Each block's best offset, with one work-item for each macroblock. */
-#include "sad_blocks.cl"
-#include "sad_cell.cl"
+typedef int Cost;
 
-/* Fills in the larger blocks' costs from those of the 4x4 blocks. */
-void sum_blocks(int *costs) {
-    for (int i = 0; i < 8; i++) {
-        costs[FIRST_4X8 + i] = costs[FIRST_4X4 + 2 * i] + costs[FIRST_4X4 + 2 * i + 1];
-        int top = FIRST_4X4 + i / 4 * 8 + i % 4;
-        costs[FIRST_8X4 + i] = costs[top] + costs[top + 4];
-    }
-    for (int i = 0; i < 4; i++)
-        costs[FIRST_8X8 + i] = costs[FIRST_8X4 + 2 * i] + costs[FIRST_8X4 + 2 * i + 1];
-    for (int i = 0; i < 2; i++) {
-        costs[FIRST_8X16 + i] = costs[FIRST_8X8 + 2 * i] + costs[FIRST_8X8 + 2 * i + 1];
-        costs[FIRST_16X8 + i] = costs[FIRST_8X8 + i] + costs[FIRST_8X8 + i + 2];
-    }
-    costs[FIRST_16X16] = costs[FIRST_8X16] + costs[FIRST_8X16 + 1];
-}
+#include "sad_cell.cl"
+#include "sad_sums.cl"
 
 __kernel void mb_vectors_calc(__global int *vectors, __global const ushort *frame, int columns,
                               int rows, REFERENCE reference) {

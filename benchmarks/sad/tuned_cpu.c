@@ -1,0 +1,48 @@
+/* The CPU shape of `opencl_tuned`: one work-item searches a few macroblocks at once, each in 64
+ * bits of a SIMD vector. kernels/tuned_cpu.cl has the picture. */
+#include "tuned.h"
+
+enum { LANE_SIZE = 8, FEWEST_ROWS = 4, WINDOW_BUDGET = 256 << 10 };
+
+/* Deep pixels are compared as vectors of ushort, and OpenCL's end at sixteen. */
+static int choose_lanes(const sad_Problem *sad, pb_Plan *plan) {
+    int most = sad->fits_bytes ? 8 : 4;
+    return pb_IntegerSetting(plan, "lanes", sad->fits_bytes ? "2 4 8" : "2 4",
+                             PB_CLAMP(plan->device->float_lanes / 2, 2, most));
+}
+
+/* Rows of offsets that the window covers at a time. It is private memory, which a CPU keeps in its
+ * second cache, and which other devices have little of. */
+static int choose_window_rows(const sad_Problem *sad, pb_Plan *plan, int lanes) {
+    int row_size = (sad->span + SAD_SIDE) * lanes * LANE_SIZE;
+    int most = plan->device->type == PB_CPU ? WINDOW_BUDGET / row_size - SAD_SIDE : FEWEST_ROWS;
+    int passes = PB_DIVIDE_UP(sad->span, most);
+    return pb_IntegerSetting(plan, "window_rows", "4 12 20 36 68",
+                             PB_ROUND_UP(PB_DIVIDE_UP(sad->span, passes), FEWEST_ROWS));
+}
+
+/* Writing past the cache saves reading each line first, but is slower while the table fits. */
+static int choose_streaming(const sad_Problem *sad, pb_Plan *plan) {
+    uint64_t size = sad_result_size(sad, sad->rows, plan->layout);
+    return pb_IntegerSetting(plan, "streaming", "0 1", size > plan->device->cache);
+}
+
+void sad_plan_cpu(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *plan) {
+    int lanes = choose_lanes(sad, plan), macroblocks = sad->columns * plan->band.rows;
+    plan->source = "tuned_cpu.cl";
+    pb_Define(plan, "LANES", lanes);
+    pb_Define(plan, "WINDOW_ROWS", choose_window_rows(sad, plan, lanes));
+    pb_Define(plan, "TABLE", sad->mode == SAD_TABLE);
+    if (sad->mode == SAD_TABLE) {
+        plan->layout = (pb_Layout){SAD_INTERLEAVED, lanes};
+        pb_Define(plan, "STREAMING", choose_streaming(sad, plan));
+    }
+    pb_Argument result = sad_add_result(sad, plan);
+    pb_AddLaunch(plan, (pb_Launch){.kernel = "search_lanes",
+                                   .global = {PB_DIVIDE_UP(macroblocks, lanes)},
+                                   .local = {1},
+                                   .needs_local = true,
+                                   .arguments = {result, inputs->frame, inputs->reference,
+                                                 pb_Int(sad->columns), pb_Int(macroblocks),
+                                                 inputs->above, inputs->height}});
+}
