@@ -61,11 +61,11 @@ def test_a_palette_becomes_its_colours(extra, channels):
     assert np.array_equal(inputs["image"][..., :3], palette.convert("RGB"))
 
 
-@pytest.mark.parametrize("name", ["in.png", "in.jpg"])
+@pytest.mark.parametrize("name", ["in.png", "in.jpg", "in.tif"])
 def test_exif_rotation_is_applied(name):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
-    Image.fromarray(GREY).save(name, exif=exif, quality=100)
+    Image.fromarray(GREY).save(name, exif=exif, **{"quality": 100} if "jpg" in name else {})
     text, inputs = add("conv2d", name)
     assert "turned upright" in text
     np.testing.assert_allclose(inputs["image"].astype(int), np.rot90(GREY, -1), atol=2)
@@ -143,6 +143,12 @@ def test_video_gives_its_luma_as_coded(name, depth, pixel_format):
     assert np.array_equal([inputs["reference"], inputs["frame"]], luma[[4, 2]])
     status, text = attempt("sad", f"./{name}", "--frames", "4,5", *options, name="late")
     assert (status, "ends before frame 5" in text) == (65, True)
+
+
+@needs_ffmpeg
+def test_a_cameras_packed_video_gives_its_luma():
+    encode(RGBA[..., :2].tobytes(), "30x10", "yuyv422", "-c:v", "rawvideo", "in.avi")
+    assert np.array_equal(add("sad", "in.avi")[1]["frame"], GREY[10:])
 
 
 @needs_ffmpeg

@@ -112,7 +112,7 @@ def naive_filter(image, mask, border):
         if border != "constant":
             at = naive_index(at[0], height, border), naive_index(at[1], width, border)
         if 0 <= at[0] < height and 0 <= at[1] < width:
-            output[y, x] += mask[v, u] * image[at]
+            output[y, x] += mask[v, u] * image[at].astype(float)
     return output
 
 

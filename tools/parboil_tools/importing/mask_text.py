@@ -177,7 +177,7 @@ def read(path: Path) -> Array:
         raise CommandError(f"{path} holds {path.stat().st_size} bytes, too many for a mask")
     text = path.read_text(encoding="utf-8-sig", errors="replace")
     if "\0" in text:
-        raise CommandError(f"{path} is neither UTF-8 text nor a .npy; save it as CSV (UTF-8)")
+        raise CommandError(f"the mask {path} is no .npy or UTF-8 text; save it as CSV (UTF-8)")
     try:
         weights, prose = _parse(text)
     except (CommandError, csv.Error) as error:

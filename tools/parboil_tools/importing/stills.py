@@ -2,6 +2,8 @@
 
 import struct
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -28,9 +30,16 @@ _LOW_BYTE_LAYOUTS = {
 }
 
 
+@contextmanager
+def _open(path: Path) -> Iterator[ImageFile.ImageFile]:
+    """Given a name, Pillow maps a plain TIFF into memory, and scrambles one that is on its side."""
+    with path.open("rb") as file, Image.open(file) as image:
+        yield image
+
+
 def is_still(path: Path) -> bool:
     try:
-        with Image.open(path) as image:
+        with _open(path) as image:
             return image.format != "MPEG"  # Pillow knows that video's header, and no more.
     except UnidentifiedImageError:
         return False
@@ -41,7 +50,7 @@ def is_still(path: Path) -> bool:
 def read(path: Path, number: int) -> Array:
     """One picture of the file, upright, with the values that it stores."""
     try:
-        with Image.open(path) as image:
+        with _open(path) as image:
             count = getattr(image, "n_frames", 1)
             if number >= count:
                 raise CommandError(
@@ -66,8 +75,7 @@ def _decode(path: Path, image: ImageFile.ImageFile) -> Array:
             high, low = high[..., [0, 3]], low[..., [0, 2]]
         return np.asarray(high << 8 | low)
     if image.mode not in _PLAIN_MODES:
-        transparent = "A" in image.getbands() or "transparency" in image.info
-        mode = "L" if image.mode == "1" else "RGBA" if transparent else "RGB"
+        mode = "L" if image.mode == "1" else "RGBA" if image.has_transparency_data else "RGB"
         print(f"{path}: converted {'its palette' if image.mode == 'P' else image.mode} to {mode}")
         upright = upright.convert(mode)
     pixels = np.asarray(upright)
@@ -81,7 +89,7 @@ def _layout(image: ImageFile.ImageFile) -> str:
 
 
 def _low_bytes(path: Path, number: int) -> Array:
-    with Image.open(path) as image:
+    with _open(path) as image:
         image.seek(number)
         layout = _LOW_BYTE_LAYOUTS[_layout(image)]
         for index, tile in enumerate(image.tile):

@@ -51,6 +51,7 @@ def _too_short(path: Path, number: int) -> CommandError:
 class _Stream:
     width: int
     height: int
+    pixel_format: str
     depth: int
     is_rgb: bool
     is_grey: bool
@@ -93,24 +94,34 @@ def _probe(path: Path) -> _Stream:
     depth = max(component["bit_depth"] for component in pixel_format["components"])
     is_rgb = bool(pixel_format["flags"]["rgb"] or pixel_format["flags"]["palette"])
     is_grey = not is_rgb and pixel_format["nb_components"] < 3
-    return _Stream(width, height, min(max(depth, 8), 16), is_rgb, is_grey)
+    return _Stream(width, height, stream["pix_fmt"], min(max(depth, 8), 16), is_rgb, is_grey)
+
+
+def _conversion(stream: _Stream, luma: bool) -> str:
+    """ffmpeg's filters from the stream's pixels to planes of the same depth."""
+    bits = f"{stream.depth}le" if stream.depth > 8 else ""
+    if not luma:
+        return f"format=gbrp{bits}"
+    if stream.is_grey:
+        return f"format=gray{bits}"
+    # A conversion to grey would stretch the levels. The plane must be there to take, though.
+    unpack = "" if stream.pixel_format.startswith("yuv") else f"format=yuv444p{bits},"
+    return f"{unpack}extractplanes=y,format=gray{bits}"
 
 
 def read_frames(path: Path, numbers: Sequence[int], *, prefer_luma: bool) -> list[Array]:
     """Frames at the video's own depth, as RGB or as the luma plane just as it is coded."""
     stream = _probe(path)
     in_order = sorted(set(numbers))
-    filters = "select=" + "+".join(rf"eq(n\,{number})" for number in in_order)
     luma = stream.is_grey or (prefer_luma and not stream.is_rgb)
-    if luma and not stream.is_grey:
-        filters += ",extractplanes=y"  # A conversion to grey would stretch the levels.
-    pixel_format = ("gray" if luma else "gbrp") + (f"{stream.depth}le" if stream.depth > 8 else "")
+    chosen = "+".join(rf"eq(n\,{number})" for number in in_order)
+    filters = f"select={chosen},{_conversion(stream, luma)}"
     output = _run(
         "ffmpeg",
         path,
         *("-map", "0:V:0", "-vf", filters, "-fps_mode", "passthrough"),
         *("-frames:v", str(len(in_order)), "-s", f"{stream.width}x{stream.height}"),
-        *("-f", "rawvideo", "-pix_fmt", pixel_format, "-"),
+        *("-f", "rawvideo", "-"),
     )
     samples = np.frombuffer(output, "<u2" if stream.depth > 8 else "u1")
     planes = samples.reshape(-1, 1 if luma else 3, stream.height, stream.width)
