@@ -1,0 +1,91 @@
+"""`peers`: times `opencl_tuned` and each installed library on the same data and the same clock."""
+
+import argparse
+import sys
+from contextlib import closing
+from pathlib import Path
+
+from ..errors import CommandError, Parser, Status
+from . import board, cells, ours, table
+from .libraries import PEERS, Peer
+from .score import Score
+
+_BUILD = Path(__file__).resolve().parents[3] / "build"
+
+
+def _words(text: str) -> list[str]:
+    return [word.strip() for word in text.split(",")]
+
+
+def _parse(argv: list[str]) -> argparse.Namespace:
+    parser = Parser(prog="python -m parboil_tools peers", description=__doc__)
+    add = parser.add_argument
+    add("--device", default="-", help="as for `run`; default: the first GPU, else the first device")
+    add("--cells", type=_words, default="all", help="all, main, smoke, patterns or names: A,B,...")
+    add("--peers", type=_words, help="none, or names: A,B,...; default: all that suit the device")
+    add("--sad-kernel", type=Path, metavar="FILE.cl", help="Parboil kernels to time as a peer")
+    add("--results", type=Path, default=_BUILD / "peers.jsonl", help="the file to append to")
+    add("--show", action="store_true", help="time nothing; print the results file's tables")
+    add("--bin", type=Path, default=_BUILD / "default/bin", help="the executables' folder")
+    return parser.parse_args(argv)
+
+
+def _choose_peers(names: list[str] | None, kind: str) -> list[Peer]:
+    peers = [peer for peer in PEERS if peer.kind == kind]
+    known = ["none", *(peer.name for peer in peers)]
+    for name in names or ():
+        if name not in known:
+            raise CommandError(
+                f'"{name}" is no peer on a {kind.upper()}; choose from {", ".join(known)}',
+                Status.BAD_USAGE,
+            )
+    return [peer for peer in peers if names is None or peer.name in names]
+
+
+def _show(path: Path) -> None:
+    """Each device's table, with the latest score of each cell."""
+    tables: dict[str, dict[str, Score]] = {}
+    for number, line in enumerate(path.read_bytes().splitlines(), start=1):
+        if not line.strip():
+            continue
+        try:
+            score = Score.from_json(line)
+            tables.setdefault(score.record["device"]["name"], {})[score.cell] = score
+        except (ValueError, KeyError, TypeError) as error:
+            raise CommandError(f"{path}:{number} is not a score; take that line out") from error
+    if not tables:
+        raise CommandError(f"{path} has no scores; `make peers` adds them")
+    print("\n\n".join(table.markdown(list(scores.values())) for scores in tables.values()))
+
+
+def _run(chosen: board.Board, path: Path) -> list[Score]:
+    """Prints the table of the finished cells, even if it is interrupted."""
+    scores = []
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("a") as results, closing(board.run(chosen)) as running:
+        try:
+            for score in running:
+                scores.append(score)
+                print(score.to_json(), file=results, flush=True)
+                print(f"{len(scores)}/{len(chosen.cells)} {table.row(score)}", file=sys.stderr)
+        finally:
+            if scores:
+                print(table.markdown(scores), flush=True)
+    return scores
+
+
+def main(argv: list[str]) -> int:
+    options = _parse(argv)
+    if options.show:
+        _show(options.results)
+        return Status.DONE
+    if options.sad_kernel and not options.sad_kernel.is_file():
+        raise CommandError(f"--sad-kernel {options.sad_kernel} is not a file")
+    device = ours.find_device(options.bin, options.device)
+    kind = ours.kind_of(device)
+    chosen_cells, peers = cells.choose(options.cells, kind), _choose_peers(options.peers, kind)
+    chosen = board.Board(options.bin, device, chosen_cells, peers, options.sad_kernel)
+    statuses = {score.record["status"] for score in _run(chosen, options.results)}
+    if "mismatch" in statuses:
+        return Status.MISMATCH
+    return Status.DONE if statuses <= {"pass", "skipped"} else Status.RUN_FAILED
