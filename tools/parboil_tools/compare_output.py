@@ -38,6 +38,7 @@ def _judge_output(judge: Judge, output: Path, golden: Path | None, picture: Path
 
 def main(argv: list[str]) -> int:
     arguments = _parser().parse(argv)
+    arguments.output.stat()  # A mistyped name is reported before the oracle's work, not after.
     description = read_description(arguments.dataset)
     own, given = description.options(), given_options(arguments)
     problem = read_problem(arguments.benchmark, description.inputs, own | given)

@@ -45,7 +45,9 @@ def read_description(folder: Path) -> Description:
 
 
 def find_golden(folder: Path) -> Path | None:
-    files = sorted(path for path in folder.glob("output/[!.]*") if path.is_file())
+    files = sorted(
+        path for path in folder.glob("output/[!.]*") if path.name.upper() != "DESCRIPTION"
+    )
     if len(files) > 1:
         names = ", ".join(path.name for path in files)
         raise CommandError(f"{folder / 'output'} holds {names}; keep the golden output alone")
