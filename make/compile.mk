@@ -6,9 +6,13 @@ LIBRARY := $(OUT)/libparboil.a
 objects = $(patsubst %.c,$(OUT)/obj/%.o,$(filter $1/%,$(SOURCES)))
 quote = '$(subst ','\'',$1)'
 
+# Without these, loops over floats get no fused multiply-add and often no vectors. Unlike
+# -ffast-math, they keep NaN, infinity and the order of sums.
+FLOAT_FLAGS = -ffp-contract=fast -fno-math-errno -fno-trapping-math
+
 ALL_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Icommon/include -Icommon \
 	$(PLATFORM_CPPFLAGS) $(CPPFLAGS)
-ALL_CFLAGS = -std=c11 -Wall -Wextra -fopenmp $(PLATFORM_CFLAGS) $(CFLAGS)
+ALL_CFLAGS = -std=c11 -Wall -Wextra -fopenmp $(FLOAT_FLAGS) $(PLATFORM_CFLAGS) $(CFLAGS)
 ALL_LDFLAGS = $(PLATFORM_CFLAGS) $(PLATFORM_LDFLAGS) $(LDFLAGS)
 COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS)
 
