@@ -67,6 +67,13 @@ def test_sad_vectors_match_a_naive_loop(levels):
             assert found.tolist() == [*best, costs[best]]
 
 
+@pytest.mark.parametrize("level", [255, 2047, 2048, 65535])
+def test_the_largest_costs_do_not_overflow(level):
+    frame = np.full((16, 16), level, np.uint16)
+    costs = sad.vectors(np.zeros_like(frame), frame, 1)[0, 0, :, 2]
+    assert (costs[0], costs[-1]) == (256 * level, 16 * level)
+
+
 @pytest.mark.parametrize(
     ("name", "digest"),
     [
@@ -130,7 +137,7 @@ def test_filter_matches_a_naive_loop_even_under_a_larger_mask(border, random, sh
 @settings(max_examples=15)
 @pytest.mark.parametrize("border", BORDERS)
 def test_filter_matches_scipy(border, random, tall, wide):
-    image = random.normal(size=(90, 400)).astype(np.float32)  # More than one strip.
+    image = random.normal(size=(90, 800)).astype(np.float32)  # More than one strip.
     row, column = (random.integers(-999, 999, taps) / 64 for taps in (wide, tall))
     mask = np.outer(column, row)
     if border == "valid":

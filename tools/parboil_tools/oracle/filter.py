@@ -25,7 +25,7 @@ ROUNDINGS = ("nearest", "amd")
 # Each accumulator's unit roundoff, and the size below which a device may flush it to zero.
 ACCUMULATORS = {"f32": (2.0**-24, 2.0**-126), "f16": (2.0**-11, 2.0**-14)}
 
-_STRIP_VALUES = 1 << 15  # A strip's sums and terms stay in a core's own cache.
+_STRIP_VALUES = 1 << 16  # A strip's sums and terms stay in a core's own cache.
 
 
 @dataclass(frozen=True)
@@ -92,9 +92,12 @@ def _correlate(pixels: Array, passes: Sequence[Array]) -> Array:
     for mask in passes:
         height, width = len(pixels) - len(mask) + 1, pixels.shape[1] - mask.shape[1] + 1
         sums = np.zeros((height, width, *pixels.shape[2:]))
-        term = np.empty_like(sums)
-        for (v, u), weight in np.ndenumerate(mask):
-            sums += np.multiply(pixels[v : v + height, u : u + width], weight, out=term)
+        step = max(1, _STRIP_VALUES // sums[0].size)
+        for top in range(0, height, step):
+            part, source = sums[top : top + step], pixels[top:]
+            term = np.empty_like(part)
+            for (v, u), weight in np.ndenumerate(mask):
+                part += np.multiply(source[v : v + len(part), u : u + width], weight, out=term)
         pixels = sums
     return pixels
 

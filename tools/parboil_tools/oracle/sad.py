@@ -51,7 +51,7 @@ def _square(picture: Array, top: int, left: int, side: int) -> Array:
     """Clamping both extends a frame to whole macroblocks and keeps a search in the picture."""
     ys = np.clip(np.arange(top, top + side), 0, picture.shape[0] - 1)
     xs = np.clip(np.arange(left, left + side), 0, picture.shape[1] - 1)
-    return picture[np.ix_(ys, xs)].astype(np.int32)
+    return picture[np.ix_(ys, xs)]
 
 
 def costs(reference: Array, frame: Array, row: int, column: int, search_range: int) -> Array:
@@ -60,10 +60,12 @@ def costs(reference: Array, frame: Array, row: int, column: int, search_range: i
     pixels = _square(frame, top, left, MACROBLOCK)
     window = _square(reference, top - search_range, left - search_range, MACROBLOCK + span - 1)
 
-    differences = sliding_window_view(window, (span, span)).copy()  # y, x, dy, dx
-    differences -= pixels[:, :, None, None]
-    np.abs(differences, out=differences)
-    smallest = _sum_tiles(differences.reshape(MACROBLOCK, MACROBLOCK, -1), 4, 4)
+    # Narrow numbers are quicker, and serve wherever the cost of a 4x4 block fits in them.
+    narrow = np.int16 if 16 * int(max(pixels.max(), window.max())) < 2**15 else np.int32
+    candidates = sliding_window_view(window.astype(narrow), (span, span))  # y, x, dy, dx
+    differences = candidates.copy().reshape(MACROBLOCK, MACROBLOCK, -1)
+    differences -= pixels.astype(narrow)[:, :, None]
+    smallest = _sum_tiles(np.abs(differences, out=differences), 4, 4).astype(np.int32)
     shapes = [_sum_tiles(smallest, height // 4, width // 4) for height, width in SHAPES]
     return np.concatenate([shape.reshape(-1, span * span) for shape in shapes])
 
@@ -71,7 +73,7 @@ def costs(reference: Array, frame: Array, row: int, column: int, search_range: i
 def _sum_tiles(grid: Array, height: int, width: int) -> Array:
     side = len(grid)
     tiles = grid.reshape(side // height, height, side // width, width, -1)
-    return np.asarray(tiles.sum(axis=(1, 3), dtype=np.int32))
+    return np.asarray(tiles.sum(axis=(1, 3), dtype=grid.dtype))
 
 
 def table(reference: Array, frame: Array, rows: Sequence[int], search_range: int = 16) -> Array:
