@@ -28,5 +28,8 @@ void sad_opencl_tuned(const pb_Problem *problem, pb_Plan *plan) {
     sad_Inputs inputs = add_inputs(sad, plan);
     pb_Define(plan, "RANGE", sad->range);
     pb_Define(plan, "DEEP", !sad->fits_bytes);
-    sad_plan_cpu(sad, &inputs, plan);
+    bool fits = sad_fits_gpu(sad, plan->device);
+    bool gpu = pb_NamedSetting(plan, "shape", fits ? "cpu gpu" : "cpu",
+                               fits && plan->device->type != PB_CPU);
+    (gpu ? sad_plan_gpu : sad_plan_cpu)(sad, &inputs, plan);
 }

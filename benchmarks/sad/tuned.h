@@ -18,5 +18,10 @@ pb_Argument sad_add_result(const sad_Problem *sad, pb_Plan *plan);
 /* Each sets the plan's source, layout and launches. RANGE and DEEP (whether there are pixels above
  * 255) are defined for it. */
 void sad_plan_cpu(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *plan);
+void sad_plan_gpu(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *plan);
+
+/* The GPU shape needs local memory, and 64-bit integers for deep pixels. The other needs neither.
+ */
+bool sad_fits_gpu(const sad_Problem *sad, const pb_Device *device);
 
 #endif

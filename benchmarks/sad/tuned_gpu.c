@@ -1,0 +1,67 @@
+/* The GPU shape of `opencl_tuned`: a group searches a run of one macroblock's offsets from local
+ * memory. kernels/tuned_gpu_lines.cl has the picture. */
+#include "tuned.h"
+
+enum { WARP = 32, SECTOR_COSTS = 16 };
+
+/* An upper bound on the kernels' local memory. */
+static uint64_t local_size(const sad_Problem *sad, int run) {
+    enum { PLANE_PADDING = 72, REDUCTION = 2 * SAD_BLOCKS * sizeof(uint32_t) };
+    int lines = run + (SAD_SIDE - 1) * sad->span;
+    int window = (lines / sad->span + 2) * (sad->span + 24);
+    int pixels = (lines + PLANE_PADDING + SAD_SIDE) * SAD_SIDE + window;
+    return (uint64_t)pixels * (sad->fits_bytes ? 1 : 2) + REDUCTION;
+}
+
+bool sad_fits_gpu(const sad_Problem *sad, const pb_Device *device) {
+    return local_size(sad, 4 * WARP) <= device->local_memory &&
+           (sad->fits_bytes || device->has_int64);
+}
+
+/* Splits the offsets into at least `runs` equal runs that fit. */
+static int fit_run(const sad_Problem *sad, const pb_Device *device, int offsets, int runs) {
+    for (;; runs++) {
+        int run = PB_ROUND_UP(PB_DIVIDE_UP(offsets, runs), SECTOR_COSTS);
+        if (local_size(sad, run) <= device->local_memory)
+            return run;
+    }
+}
+
+static void add_search(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *plan,
+                       const char *kernel, int groups_each, int items) {
+    items = pb_IntegerSetting(plan, "items", "32 64 96 128 160 192 256", items);
+    items = (int)PB_MIN((size_t)items, PB_MIN(plan->device->max_group, plan->device->max_items[0]));
+    pb_Define(plan, "ITEMS", items);
+    pb_Define(plan, "PTX", plan->device->ptx_target >= 80);
+    size_t groups = (size_t)sad->columns * plan->band.rows * groups_each;
+    pb_Argument result = sad_add_result(sad, plan);
+    pb_AddLaunch(plan,
+                 (pb_Launch){.kernel = kernel,
+                             .global = {groups * items},
+                             .local = {items},
+                             .needs_local = true,
+                             .arguments = {result, inputs->frame, inputs->reference,
+                                           pb_Int(sad->columns), inputs->above, inputs->height}});
+}
+
+static void plan_table(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *plan) {
+    int step = pb_IntegerSetting(plan, "step", "4 8", 4);
+    int pitch = PB_ROUND_UP(sad->positions, pb_IntegerSetting(plan, "align", "8 16 32 64", 16));
+    int run = fit_run(sad, plan->device, pitch, pb_IntegerSetting(plan, "runs", "1 2 3 4 6 9", 1));
+    plan->source = "tuned_gpu_table.cl";
+    plan->layout = (pb_Layout){SAD_BY_MACROBLOCK, pitch};
+    pb_Define(plan, "STEP", step);
+    pb_Define(plan, "PITCH", pitch);
+    pb_Define(plan, "RUN", run);
+    add_search(sad, inputs, plan, "search_table", PB_DIVIDE_UP(pitch, run), 96);
+}
+
+static void plan_vectors(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *plan) {
+    plan->source = "tuned_gpu_vectors.cl";
+    pb_Define(plan, "RUN", fit_run(sad, plan->device, sad->positions, 1));
+    add_search(sad, inputs, plan, "search_vectors", 1, 64);
+}
+
+void sad_plan_gpu(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *plan) {
+    (sad->mode == SAD_TABLE ? plan_table : plan_vectors)(sad, inputs, plan);
+}
