@@ -54,7 +54,7 @@ json_t *pb_RecordRequest(const pb_Request *request) {
     gethostname(host, sizeof host - 1);
 
     json_t *record =
-        pb_NewRecord(pb_benchmark.name, request->version ? request->version : "opencl_base",
+        pb_NewRecord(pb_benchmark.name, request->version ? request->version : PB_DEFAULT_VERSION,
                      request->dataset_name ? request->dataset_name : basename(dataset));
     json_object_update_new(
         record, json_pack("{so so? so s{ss ss ss ss} s{sb sb sb}}", "host", pb_JsonText(host),
@@ -94,9 +94,9 @@ void pb_RecordPlan(const pb_Run *run) {
                          : plan->wanted_settings ? "given"
                                                  : "builtin";
     json_object_update_new(run->record,
-                           json_pack("{so so ss so si}", "settings", values, "setting_choices",
-                                     choices, "settings_source", source, "build_options",
-                                     pb_JsonText(plan->options), "bands",
+                           json_pack("{ss? so so ss so si}", "source", plan->source, "settings",
+                                     values, "setting_choices", choices, "settings_source", source,
+                                     "build_options", pb_JsonText(plan->options), "bands",
                                      PB_DIVIDE_UP(run->problem.rows, run->band_rows)));
     json_object_set_new(pb_Field(run->record, "cached"), "settings",
                         json_boolean(run->tuned_settings));

@@ -53,14 +53,16 @@ static bool plan_middle(pb_Run *run, int rows, pb_Error *error) {
 
 /* Chooses the fewest bands that fit, all of about one height. */
 static bool fit_bands(pb_Run *run, pb_Error *error) {
-    int rows = run->problem.rows;
-    run->band_rows = rows;
-    if (plan_middle(run, rows, error))
+    int rows = run->problem.rows, most = rows;
+    if (run->request->band_rows && run->version->in_bands)
+        most = (int)PB_MIN(run->request->band_rows, rows);
+    run->band_rows = most;
+    if (plan_middle(run, most, error))
         return true;
     if (error->status != PB_SKIPPED || !run->version->in_bands || !plan_middle(run, 1, error))
         return false;
     int fits = 1;
-    for (int too_many = rows; fits + 1 < too_many;) {
+    for (int too_many = most; fits + 1 < too_many;) {
         int middle = fits + (too_many - fits) / 2;
         *(plan_middle(run, middle, error) ? &fits : &too_many) = middle;
     }
@@ -115,7 +117,7 @@ static bool build(pb_Run *run, pb_Error *error) {
 }
 
 static bool create_kernels(pb_Run *run, pb_Error *error) {
-    bool exact = origin_of(run->request) != PB_SHIPPED;
+    bool exact = pb_BringsKernels(run->request);
     return build(run, error) && pb_CreateKernels(&run->execution, run->queue, &run->plan,
                                                  run->program.handle, exact, error);
 }
@@ -137,8 +139,7 @@ static bool prepare(pb_Run *run, pb_Error *error) {
         if (created)
             pb_RecordLaunches(run->record, &run->execution);
         close_band(run);
-        if (created || !limit || limit >= run->device.max_group ||
-            origin_of(run->request) != PB_SHIPPED)
+        if (created || !limit || limit >= run->device.max_group || pb_BringsKernels(run->request))
             return created;
         run->device.max_group = limit;
         free(run->tuned_settings);
@@ -156,9 +157,21 @@ static bool pass(pb_Run *run, pb_Pass *times, pb_Error *error) {
     return pb_RunPass(&run->execution, (int)PB_MAX(run->request->burst, 1), times, error);
 }
 
+/* Oclgrind tells the program nothing of a race or a stray access; it only writes to its log. */
+static bool heed_oclgrind(pb_Error *error) {
+    const char *path = getenv("OCLGRIND_LOG");
+    char *log = path ? pb_ReadText(path, error) : NULL;
+    const char *first = log ? log + strspn(log, "\n") : "";
+    bool clean = !*first || pb_Fail(error, PB_RUN_FAILED, "Oclgrind reports: %.*s",
+                                    (int)strcspn(first, "\n"), first);
+    free(log);
+    return clean;
+}
+
 static bool last_pass(pb_Run *run, pb_Pass *times, pb_Result *result, pb_Error *error) {
     if (!pb_BeginLastPass(&run->execution, error) || !pb_Evict(&run->evictor, error) ||
-        !pass(run, times, error) || !pb_EndLastPass(&run->execution, &result->data, error))
+        !pass(run, times, error) || !heed_oclgrind(error) ||
+        !pb_EndLastPass(&run->execution, &result->data, error))
         return false;
     result->layout = run->plan.layout;
     run->copy_ms += run->execution.copy_ms;

@@ -14,7 +14,7 @@ static bool choose(pb_Run *run, pb_Error *error) {
     json_object_set_new(run->record, "device",
                         json_pack("{ss ss sn ss}", "name", "host", "driver", pb_build_compiler,
                                   "index", "type", "host"));
-    if (request->kernel || request->binary || request->builtin || pb_GivenSettings(request))
+    if (pb_BringsKernels(request) || pb_GivenSettings(request))
         return pb_Fail(error, PB_BAD_USAGE, "%s runs on the host, so it has no kernels or settings",
                        run->version->name);
     return true;

@@ -48,6 +48,13 @@ pb_Status pb_RunJob(const pb_Request *request, json_t *arguments) {
     return pb_StopWorker(&worker) ? status : PB_RUN_FAILED;
 }
 
+static bool are_strings(const json_t *array) {
+    for (size_t index = 0; index < json_array_size(array); index++)
+        if (!json_is_string(json_array_get(array, index)))
+            return false;
+    return true;
+}
+
 /* The job's own arguments go before each case's. */
 pb_Status pb_ServeJob(const pb_Request *request, json_t *arguments) {
     (void)request;
@@ -56,12 +63,12 @@ pb_Status pb_ServeJob(const pb_Request *request, json_t *arguments) {
     char *line = NULL;
     for (size_t room = 0; error.status == PB_DONE && getline(&line, &room, stdin) > 0;) {
         json_t *own = json_loads(line, 0, NULL), *all = json_copy(arguments);
-        if (json_array_extend(all, own) == 0) {
+        if (are_strings(own) && json_array_extend(all, own) == 0) {
             json_t *record = pb_AskWorker(&worker, all, 0, (pb_Listener){0});
             pb_PrintJson(record);
             json_decref(record);
         } else {
-            pb_SetError(&error, PB_BAD_USAGE, "a line is not a JSON array of arguments: %s", line);
+            pb_SetError(&error, PB_BAD_USAGE, "a line is not a JSON array of strings: %s", line);
         }
         json_decref(all);
         json_decref(own);

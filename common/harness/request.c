@@ -8,7 +8,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
-enum { DEFAULT_GUARD = 4096, MAX_BENCHMARK_OPTIONS = 32, FIRST_CODE = 256 };
+enum { FIRST_CODE = 256 };
 
 typedef struct {
     const char *name;
@@ -41,12 +41,14 @@ static const Option harness_options[] = {
     {"binary", TEXT, AT(binary)},
     {"builtin", FLAG, AT(builtin)},
     {"guard", INTEGER, AT(guard), 0, 1 << 24},
+    {"band-rows", INTEGER, AT(band_rows), 1, INT_MAX},
     {"no-cache", FLAG, AT(no_cache)},
     {"label", TEXT, AT(label)},
     {"trace", TEXT, AT(trace)},
     {"announce", FLAG, AT(announce)},
     {"plan-only", FLAG, AT(plan_only)},
     {"cases", INTEGER, AT(cases), 1, INT_MAX},
+    {"max-work", INTEGER, AT(max_work), 1, LLONG_MAX},
     {"budget", SECONDS, AT(budget)},
     {"help", FLAG, AT(help)},
 };
@@ -92,20 +94,20 @@ static bool set_option(pb_Request *request, const Option *option, const char *te
 /* An option's code is FIRST_CODE plus its place: the benchmark's first, then the harness's. */
 static void list_options(struct option *list, bool with_harness) {
     int count = 0;
-    for (; count < (int)PB_MIN(pb_benchmark.option_count, MAX_BENCHMARK_OPTIONS); count++)
+    for (; count < (int)PB_MIN(pb_benchmark.option_count, PB_MAX_OPTIONS); count++)
         list[count] = (struct option){pb_benchmark.options[count].name, required_argument, NULL,
                                       FIRST_CODE + count};
     for (int index = 0; with_harness && index < (int)PB_COUNT(harness_options); index++)
         list[count++] =
             (struct option){harness_options[index].name, harness_options[index].kind != FLAG, NULL,
-                            FIRST_CODE + MAX_BENCHMARK_OPTIONS + index};
+                            FIRST_CODE + PB_MAX_OPTIONS + index};
 }
 
 /* With no request, only the benchmark's options are known. It goes on after a fault, so that even
  * a bad command line is answered in the form that it asked for. */
 static bool read_options(int argc, char **argv, pb_Request *request, json_t *options,
                          pb_Error *error) {
-    struct option list[MAX_BENCHMARK_OPTIONS + PB_COUNT(harness_options) + 1] = {0};
+    struct option list[PB_MAX_OPTIONS + PB_COUNT(harness_options) + 1] = {0};
     list_options(list, request != NULL);
     pb_Error later, *fault = error;
     optind = 0;
@@ -113,9 +115,9 @@ static bool read_options(int argc, char **argv, pb_Request *request, json_t *opt
          word = optind) {
         int place = code - FIRST_CODE;
         bool understood = true;
-        if (request && place >= MAX_BENCHMARK_OPTIONS)
+        if (request && place >= PB_MAX_OPTIONS)
             understood =
-                set_option(request, &harness_options[place - MAX_BENCHMARK_OPTIONS], optarg, fault);
+                set_option(request, &harness_options[place - PB_MAX_OPTIONS], optarg, fault);
         else if (place >= 0)
             json_object_set_new(options, list[place].name, pb_JsonText(optarg));
         else if (request && strchr("Cvh", code))
@@ -144,7 +146,7 @@ static char **as_argv(const json_t *words, int *argc, pb_Error *error) {
     argv[(*argc)++] = (char *)pb_benchmark.name;
     for (size_t index = 0; index < json_array_size(words); index++) {
         const char *word = json_string_value(json_array_get(words, index));
-        if (word && strcmp(word, "--") != 0)
+        if (strcmp(word, "--") != 0)
             argv[(*argc)++] = (char *)word;
     }
     return argv;
@@ -170,7 +172,7 @@ bool pb_ReadRequest(json_t *arguments, pb_Request *request, pb_Error *error) {
     free((void *)argv);
 
     if (request->guard < 0)
-        request->guard = request->no_check ? 0 : DEFAULT_GUARD;
+        request->guard = request->no_check ? 0 : PB_DEFAULT_GUARD;
     if (read && (request->kernel != NULL) + (request->binary != NULL) + request->builtin > 1)
         return pb_Fail(error, PB_BAD_USAGE, "give only one of --kernel, --binary and --builtin");
     if (read && request->cold && request->burst > 1)
@@ -182,6 +184,10 @@ void pb_FreeRequest(pb_Request *request) {
     json_decref(request->words);
     json_decref(request->options);
     pb_FreeParameters(request->parameters);
+}
+
+bool pb_BringsKernels(const pb_Request *request) {
+    return request->kernel || request->binary || request->builtin;
 }
 
 bool pb_ReadBenchmarkOptions(const char *text, json_t *options, pb_Error *error) {

@@ -7,6 +7,9 @@
 #include <parboil/benchmark.h>
 
 #define PB_PATTERN_NAMES "noise flat extreme special"
+#define PB_DEFAULT_VERSION "opencl_base"
+
+enum { PB_DEFAULT_GUARD = 4096, PB_MAX_OPTIONS = 32 /* Of a benchmark's own. */ };
 
 /* Text that was not given is NULL, and a number is 0 unless a default is noted. */
 typedef struct {
@@ -16,7 +19,7 @@ typedef struct {
 
     const char *version, *dataset, *dataset_name, *golden;
     const char *settings, *build_options, *kernel, *binary, *label, *trace;
-    long long samples, burst, cases;
+    long long samples, burst, band_rows, cases, max_work;
     long long seed;  /* 1 */
     long long guard; /* 4096, or 0 without checking */
     double timeout, budget;
@@ -28,6 +31,9 @@ typedef struct {
 /* Reads PARBOIL_OPTIONS and then `arguments`, an array of strings. Free the request either way. */
 bool pb_ReadRequest(json_t *arguments, pb_Request *request, pb_Error *error);
 void pb_FreeRequest(pb_Request *request);
+
+/* Whether --kernel, --binary or --builtin stands in for the version's own kernels. */
+bool pb_BringsKernels(const pb_Request *request);
 
 /* Reads a dataset's `Parameters:`, which may hold the benchmark's options alone. */
 bool pb_ReadBenchmarkOptions(const char *text, json_t *options, pb_Error *error);

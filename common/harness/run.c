@@ -6,6 +6,9 @@
 #include "support/trace.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+#define PLANNED "--plan-only"
 
 static const double BUDGET_SECONDS = 1;
 
@@ -47,13 +50,17 @@ bool pb_OpenRun(pb_Run *run, const pb_Request *request, pb_Queue *queue, pb_List
     if (!run->engine->plan(run, error))
         return false;
     if (request->plan_only)
-        return pb_Fail(error, PB_SKIPPED, "--plan-only");
+        return pb_Fail(error, PB_SKIPPED, PLANNED);
 
     pb_SwitchToTimer(&run->timers, pb_TimerID_COMPUTE);
     if (pb_benchmark.fill && !pb_benchmark.fill(&run->problem, error))
         return false;
     pb_SwitchToTimer(&run->timers, pb_TimerID_DRIVER);
     return !run->engine->prepare || run->engine->prepare(run, error);
+}
+
+bool pb_IsPlanned(const json_t *record) {
+    return strcmp(pb_TextField(record, "reason"), PLANNED) == 0;
 }
 
 static bool sample(void *subject, pb_Pass *pass, pb_Error *error) {

@@ -65,6 +65,9 @@ typedef struct {
 /* Runs a case and gives its record. The queue starts zeroed and serves any number of cases. */
 json_t *pb_RunCase(const pb_Request *request, pb_Queue *queue, pb_Listener listener);
 
+/* Whether a --plan-only case could have gone on to run. */
+bool pb_IsPlanned(const json_t *record);
+
 /* pb_RunCase in its three steps. Between the last two, the plan and the program are at hand. */
 bool pb_OpenRun(pb_Run *run, const pb_Request *request, pb_Queue *queue, pb_Listener listener,
                 pb_Error *error);

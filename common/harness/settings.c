@@ -51,8 +51,7 @@ static Key key_of(const json_t *record) {
 }
 
 char *pb_LoadTunedSettings(const pb_Request *request, const json_t *record) {
-    bool own_kernels = !request->kernel && !request->binary && !request->builtin;
-    bool wanted = request->settings ? asks_for(request, "tuned") : own_kernels;
+    bool wanted = request->settings ? asks_for(request, "tuned") : !pb_BringsKernels(request);
     size_t size;
     return wanted && !request->no_cache ? pb_CacheLoad("settings", key_of(record).text, &size)
                                         : NULL;

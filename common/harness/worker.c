@@ -1,5 +1,6 @@
-/* For each case, the parent sends its arguments, each ended by a zero byte, after their count. The
- * child answers in lines of JSON: perhaps `[false, announced record]`, then `[true, record]`. */
+/* For each case, the parent sends its arguments as a shell would quote them. The child answers in
+ * JSON: perhaps `[false, announced record]`, then `[true, record]`. Each text follows its length.
+ */
 #include "harness/worker.h"
 
 #include "harness/describe.h"
@@ -15,58 +16,60 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
-/* If the other side has died, the next read finds that out. */
-static void send_bytes(FILE *channel, const char *bytes, size_t size) {
-    for (ssize_t sent; size && (sent = send(fileno(channel), bytes, size, MSG_NOSIGNAL)) > 0;) {
-        bytes += sent;
-        size -= (size_t)sent;
+/* If the other side has died, the next receive finds that out. */
+static void send_text(int channel, const char *text) {
+    size_t length = text ? strlen(text) : 0;
+    send(channel, &length, sizeof length, MSG_NOSIGNAL);
+    for (ssize_t sent; length && (sent = send(channel, text, length, MSG_NOSIGNAL)) > 0;) {
+        text += sent;
+        length -= (size_t)sent;
     }
 }
 
-static void send_arguments(FILE *channel, const json_t *arguments) {
-    size_t count = json_array_size(arguments);
-    send_bytes(channel, (const char *)&count, sizeof count);
-    for (size_t index = 0; index < count; index++) {
-        const char *word = json_string_value(json_array_get(arguments, index));
-        send_bytes(channel, word ? word : "", word ? strlen(word) + 1 : 1);
+static bool receive_bytes(int channel, void *bytes, size_t size) {
+    for (ssize_t received; size && (received = recv(channel, bytes, size, 0)) > 0;) {
+        bytes = (char *)bytes + received;
+        size -= (size_t)received;
     }
+    return size == 0;
 }
 
-static json_t *receive_arguments(FILE *channel) {
-    size_t count, room = 0;
-    if (fread(&count, sizeof count, 1, channel) != 1)
-        return NULL;
-    json_t *arguments = json_array();
-    char *word = NULL;
-    while (count-- && getdelim(&word, &room, 0, channel) > 0)
-        json_array_append_new(arguments, json_string_nocheck(word));
-    free(word);
-    return arguments;
+/* For the caller to free; NULL once the other side has gone. */
+static char *receive_text(int channel) {
+    size_t length;
+    char *text = receive_bytes(channel, &length, sizeof length) ? calloc(length + 1, 1) : NULL;
+    if (text && receive_bytes(channel, text, length))
+        return text;
+    free(text);
+    return NULL;
 }
 
-static void send_record(FILE *channel, bool final, const json_t *record) {
+static void send_record(int channel, bool final, const json_t *record) {
     json_t *message = json_pack("[bO]", final, record);
     char *line = pb_RecordLine(message);
-    send_bytes(channel, line, line ? strlen(line) : 0);
+    send_text(channel, line);
     free(line);
     json_decref(message);
 }
 
 static void announce(const json_t *record, void *channel) {
-    send_record(channel, false, record);
+    send_record(*(int *)channel, false, record);
 }
 
-static _Noreturn void work(FILE *channel) {
+static _Noreturn void work(int channel) {
     pb_Queue queue = {0};
-    for (json_t *arguments; (arguments = receive_arguments(channel)); json_decref(arguments)) {
+    for (char *line; (line = receive_text(channel)); free(line)) {
+        json_t *arguments = json_array();
         pb_Request request;
         pb_Error error;
+        pb_SplitArguments(line, arguments);
         pb_ReadRequest(arguments, &request, &error); /* The parent has found it sound. */
-        json_t *record = pb_RunCase(&request, &queue, (pb_Listener){announce, channel});
+        json_t *record = pb_RunCase(&request, &queue, (pb_Listener){announce, &channel});
         fflush(stdout);
         send_record(channel, true, record);
         json_decref(record);
         pb_FreeRequest(&request);
+        json_decref(arguments);
     }
     pb_CloseQueue(&queue);
     exit(PB_DONE);
@@ -84,16 +87,14 @@ static bool start(pb_Worker *worker, pb_Error *error) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         if (getppid() != parent)
             _exit(PB_INTERRUPTED);
-        work(fdopen(ends[1], "r"));
+        work(ends[1]);
     }
     close(ends[1]);
     if (child < 0) {
         close(ends[0]);
         return pb_Fail(error, PB_RUN_FAILED, "cannot start a process: %s", strerror(errno));
     }
-    /* Unbuffered, so that poll sees all that is unread. */
-    *worker = (pb_Worker){child, fdopen(ends[0], "r")};
-    setvbuf(worker->channel, NULL, _IONBF, 0);
+    *worker = (pb_Worker){child, ends[0]};
     return true;
 }
 
@@ -104,8 +105,8 @@ static int reap(pb_Worker *worker, bool kill_it) {
         return status;
     if (kill_it)
         kill(worker->process, SIGKILL);
-    shutdown(fileno(worker->channel), SHUT_RDWR); /* Other workers hold copies of this end. */
-    fclose(worker->channel);
+    shutdown(worker->channel, SHUT_RDWR); /* Other workers hold copies of this end. */
+    close(worker->channel);
     waitpid(worker->process, &status, 0);
     *worker = (pb_Worker){0};
     return status;
@@ -115,18 +116,16 @@ bool pb_StopWorker(pb_Worker *worker) {
     return reap(worker, false) == 0;
 }
 
-static bool arrives_by(FILE *channel, double deadline) {
+static bool arrives_by(int channel, double deadline) {
     for (double left; (left = deadline - pb_Now()) > 0;)
-        if (poll(&(struct pollfd){fileno(channel), POLLIN, 0}, 1, (int)fmin(left * 1e3 + 1, 1e6)) >
-            0)
+        if (poll(&(struct pollfd){channel, POLLIN, 0}, 1, (int)fmin(left * 1e3 + 1, 1e6)) > 0)
             return true;
     return false;
 }
 
-static json_t *receive_message(FILE *channel) {
-    char *line = NULL;
-    size_t room = 0;
-    json_t *message = getline(&line, &room, channel) > 0 ? json_loads(line, 0, NULL) : NULL;
+static json_t *receive_message(int channel) {
+    char *line = receive_text(channel);
+    json_t *message = json_loads(line, 0, NULL);
     free(line);
     return message;
 }
@@ -172,7 +171,9 @@ json_t *pb_AskWorker(pb_Worker *worker, json_t *arguments, double timeout, pb_Li
         pb_ReadRequest(arguments, &request, &error) && (worker->process || start(worker, &error));
     json_t *record = pb_RecordRequest(&request);
     if (ready) {
-        send_arguments(worker->channel, arguments);
+        char *line = pb_JoinArguments(arguments);
+        send_text(worker->channel, line);
+        free(line);
         await_record(worker, record, timeout > 0 ? timeout : request.timeout, listener);
     } else {
         pb_FailRecord(record, &error);

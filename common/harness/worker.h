@@ -13,7 +13,7 @@
 /* Zeroed to begin with; the process starts when it is first needed. */
 typedef struct {
     pid_t process;
-    FILE *channel;
+    int channel;
 } pb_Worker;
 
 /* Runs the case that `arguments`, an array of strings, ask for, and always gives a record. A

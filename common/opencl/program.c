@@ -173,6 +173,9 @@ bool pb_BuildProgram(pb_Queue *queue, pb_Origin origin, const char *name, const 
 
 bool pb_TryCompiling(pb_Queue *queue, const char *name, bool *compiles, pb_Error *error) {
     Build build = {.queue = queue, .name = name, .options = ""};
-    *compiles = build_source(&build, PB_SHIPPED, &(pb_Program){0}, error);
+    build.rejected = queue->rejected_probe && strcmp(queue->rejected_probe, name) == 0;
+    *compiles = !build.rejected && build_source(&build, PB_SHIPPED, &(pb_Program){0}, error);
+    if (build.rejected)
+        queue->rejected_probe = name;
     return *compiles || build.rejected;
 }

@@ -19,6 +19,7 @@ typedef struct {
         cl_program program;
     } programs[PB_KEPT_PROGRAMS]; /* A ring. */
     size_t programs_built;
+    const char *rejected_probe; /* The last file that pb_TryCompiling found not to compile. */
 
     /* Set anew for each case. */
     pb_Clock clock;

@@ -87,6 +87,30 @@ bool pb_SplitArguments(const char *text, json_t *words) {
     return split;
 }
 
+static void put_quoted(const char *word, FILE *line) {
+    bool plain = *word;
+    for (const char *letter = word; *letter; letter++)
+        plain = plain && (isalnum((unsigned char)*letter) || strchr("+,-./:=@_", *letter));
+    fputs(plain ? "" : "'", line);
+    for (; *word; word++)
+        *word == '\'' ? fputs("'\\''", line) : fputc(*word, line);
+    fputs(plain ? "" : "'", line);
+}
+
+char *pb_JoinArguments(const json_t *words) {
+    char *text = NULL;
+    size_t size;
+    FILE *line = open_memstream(&text, &size);
+    if (!line)
+        return NULL;
+    for (size_t index = 0; index < json_array_size(words); index++) {
+        fputs(index ? " " : "", line);
+        put_quoted(json_string_value(json_array_get(words, index)), line);
+    }
+    fclose(line);
+    return text;
+}
+
 json_t *pb_JsonText(const char *text) {
     json_t *string = json_string(text);
     char *ascii = string || !text ? NULL : strdup(text);

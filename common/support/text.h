@@ -31,6 +31,9 @@ pb_Word pb_WordAt(const char *list, int index);
  * strings. Gives false where a quote is left open. */
 bool pb_SplitArguments(const char *text, json_t *words);
 
+/* The reverse: a line that a shell reads as these words, for the caller to free. */
+char *pb_JoinArguments(const json_t *words);
+
 /* A JSON string of any bytes: if they are not UTF-8, those outside ASCII become '?'. */
 json_t *pb_JsonText(const char *text);
 
