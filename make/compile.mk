@@ -1,7 +1,7 @@
 # libparboil, the benchmarks and the runner.
 
 SOURCES := $(wildcard common/*/*.c benchmarks/*/*.c tools/runner/*.c tools/runner/*/*.c)
-KERNELS := $(wildcard common/*/kernels/*.cl benchmarks/*/kernels/*.cl)
+EMBEDDED := $(wildcard common/*/kernels/*.cl common/*/templates/* benchmarks/*/kernels/*.cl)
 LIBRARY := $(OUT)/libparboil.a
 objects = $(patsubst %.c,$(OUT)/obj/%.o,$(filter $1/%,$(SOURCES)))
 quote = '$(subst ','\'',$1)'
@@ -52,16 +52,16 @@ GENERATED := $(addprefix $(OUT)/generated/,library build $(BENCHMARKS:=-kernels)
 $(GENERATED:=.o): %.o: %.c common/include/parboil/embedded.h $(OUT)/toolchain
 	$(COMPILE) -c -o $@ $<
 
-$(OUT)/generated/library.c: $(filter common/%,$(KERNELS)) make/embed.sh $(OUT)/sources
+$(OUT)/generated/library.c: $(filter common/%,$(EMBEDDED)) make/embed.sh $(OUT)/sources
 	@mkdir -p $(@D)
-	sh make/embed.sh pb_library_sources $(filter %.cl,$^) >$@
+	sh make/embed.sh pb_library_sources $(filter $(EMBEDDED),$^) >$@
 
 $(OUT)/generated/%-kernels.c: $$(wildcard benchmarks/$$*/kernels/*.cl) make/embed.sh $(OUT)/sources
 	@mkdir -p $(@D)
-	sh make/embed.sh pb_benchmark_sources $(filter %.cl,$^) >$@
+	sh make/embed.sh pb_benchmark_sources $(filter $(EMBEDDED),$^) >$@
 
 # A commit touches .git/logs/HEAD, and an edit makes the commit "-dirty".
-$(OUT)/generated/build.c: make/identify.sh $(OUT)/toolchain $(SOURCES) $(KERNELS) \
+$(OUT)/generated/build.c: make/identify.sh $(OUT)/toolchain $(SOURCES) $(EMBEDDED) \
 		$(wildcard .git/HEAD .git/logs/HEAD common/include/*/*.h common/*/*.h benchmarks/*/*.h)
 	@mkdir -p $(@D)
 	sh make/identify.sh $(PLATFORM) $(call quote,$(CC)) $(call quote,$(strip $(ALL_CFLAGS))) >$@
@@ -75,7 +75,7 @@ $(OUT)/toolchain: $(OUT)/flags
 # Each of these files holds a text, and is written only when that text changes. So other flags, or
 # a removed source file, cause a rebuild as an edit does.
 text.flags = $(COMPILE) $(ALL_LDFLAGS) $(OPENMP_LIBRARY) $(LIBRARIES)
-text.sources = $(SOURCES) $(KERNELS)
+text.sources = $(SOURCES) $(EMBEDDED)
 define text.launcher
 $(LAUNCHER)
 $(LAUNCHER_OPTIONS)
