@@ -26,88 +26,32 @@
 #include "tuned_cpu_bytes.cl"
 #endif
 
-typedef Vector Cost;
-#include "sad_sums.cl"
+#include "sad_blocks.cl"
+#include "tuned_cpu_window.cl"
 
 #define SPAN (2 * RANGE + 1)
-#define POSITIONS (SPAN * SPAN)
-#define STEPS ((POSITIONS + STEP - 1) / STEP)
+#define STEPS ((SPAN * SPAN + STEP - 1) / STEP)
+#define MOST_ROWS (WINDOW_ROWS < SPAN ? WINDOW_ROWS : SPAN)
 
-/* Pictures are read in quads of four pixels. The window starts on one, so that each quad is wholly
- * inside the picture or wholly outside. */
-#define MARGIN_QUADS ((RANGE + 3) / 4)
-#define WINDOW_QUADS (2 * MARGIN_QUADS + 4)
-#define WINDOW_WIDTH (4 * WINDOW_QUADS - 3)
-#define WINDOW_HEIGHT(rows) ((rows) + 16 - LANE_ROWS)
-
+/* The offsets that the window covers, in order. The last is repeated, to fill its step. */
 typedef struct {
-    __global const uint2 *quads;
-    int width, height; /* In quads, and in rows. */
-} Picture;
-
-INLINE uint2 quad_at(Picture picture, int x, int y) {
-    __global const uint2 *row =
-        picture.quads + (size_t)clamp(y, 0, picture.height - 1) * picture.width;
-    if (x < 0)
-        return (row[0].x & 0xffff) * 0x10001;
-    if (x >= picture.width)
-        return (row[picture.width - 1].y >> 16) * 0x10001;
-    return row[x];
-}
-
-/* Bytes come as u16, so a second row fits in the gaps of the first. */
-INLINE uint2 lane_at(Picture picture, int x, int y) {
-    return DEEP ? quad_at(picture, x, y) : quad_at(picture, x, y) | quad_at(picture, x, y + 1) << 8;
-}
-
-/* Makes the three vectors between two that lie a quad apart. */
-INLINE void slide(Stored *vectors) {
-    Vector left = vectors[0].all, right = vectors[4].all, middle = 0;
-    middle.even = left.odd;
-    middle.odd = right.even;
-    vectors[1].all = left >> 16 | middle << 16;
-    vectors[2].all = middle;
-    vectors[3].all = middle >> 16 | right << 16;
-}
-
-INLINE void fill_window(Stored window[][WINDOW_WIDTH], int height, Picture reference,
-                        const int2 corners[LANES], int down) {
-    for (int lane = 0; lane < LANES; lane++)
-        for (int y = 0; y < height; y++)
-#pragma unroll
-            for (int x = 0; x < WINDOW_QUADS; x++)
-                window[y][4 * x].lanes[lane] = lane_at(
-                    reference, corners[lane].x - MARGIN_QUADS + x, corners[lane].y + down + y);
-    for (int y = 0; y < height; y++)
-#pragma unroll
-        for (int x = 0; x < WINDOW_QUADS - 1; x++)
-            slide(&window[y][4 * x]);
-}
-
-/* The costs of all blocks, where `places` are the macroblock's corner in the window at each offset.
- */
-INLINE void find_costs(Stored pixels[][4], const Stored *const places[STEP], Vector costs[BLOCKS]) {
-#pragma unroll
-    for (int cell = 0; cell < 16; cell++) {
-        Vector sums[STEP];
-#pragma unroll
-        for (int i = 0; i < STEP; i++) {
-            sums[i] = 0;
-#pragma unroll
-            for (int y = cell / 4 * 4; y < cell / 4 * 4 + 4; y += LANE_ROWS)
-                sums[i] += lane_sums(pixels[y / LANE_ROWS][cell % 4].all,
-                                     places[i][y * WINDOW_WIDTH + cell % 4 * 4].all);
-        }
-        costs[FIRST_4X4 + cell] = pack_costs(sums);
-    }
-    sum_blocks(costs);
-}
+    uint places[MOST_ROWS * SPAN + 16]; /* Of the macroblocks' corner, in bytes into the window. */
+    uint ranks[MOST_ROWS * SPAN + 16];
+} Offsets;
 
 /* A rank is an offset's place in the order that breaks ties, with gaps, in 16 bits: |dx| + |dy|,
  * then dy, then the sign of dx. */
-INLINE uint4 ranks_of(uint4 x, uint4 y) {
-    uint4 distance = abs(as_int4(x - RANGE)) + abs(as_int4(y - RANGE));
-    return (distance * SPAN + y) * 2 + ((RANGE - x) >> 31);
+INLINE void list_offsets(Offsets *offsets, int top, int rows) {
+    for (int y = 0; y < rows; y++)
+#pragma unroll
+        for (int x = 0; x < SPAN + STEP - 1; x += 8) {
+            int8 dx = min(x - RANGE + (int8)(0, 1, 2, 3, 4, 5, 6, 7), RANGE);
+            int8 distance = max(dx, -dx) + (int)abs(top + y - RANGE);
+            int8 places = (y * WINDOW_WIDTH + 4 * MARGIN_QUADS + dx) * (int)sizeof(Vector);
+            int8 ranks = (distance * SPAN + top + y) * 2 + ((dx > 0) & 1);
+            vstore8(as_uint8(places), 0, offsets->places + y * SPAN + x);
+            vstore8(as_uint8(ranks), 0, offsets->ranks + y * SPAN + x);
+        }
 }
 
 INLINE int2 offset_of(uint rank) {
@@ -115,57 +59,108 @@ INLINE int2 offset_of(uint rank) {
     return (int2)(rank % 2 ? reach : -reach, dy);
 }
 
-__kernel void search_lanes(__global uint *result, __global const uint2 *frame_quads,
-                           __global const uint2 *reference_quads, int columns, int macroblocks,
-                           int above, int height) {
-    Picture frame = {frame_quads, 4 * columns, macroblocks / columns * 16};
-    Picture reference = {reference_quads, 4 * columns, height};
-    int first = get_global_id(0) * LANES;
+/* Where one step's costs go. */
+#if TABLE
+typedef __global Vector *Sink;
 
+INLINE void take(Sink sink, int block, Vector costs) {
+    if (STREAMING)
+        STREAM_STORE(costs, sink + block);
+    else
+        sink[block] = costs;
+}
+#else
+typedef struct {
+    Best *best;
+    Vector ranks;
+} Sink;
+
+INLINE void take(Sink sink, int block, Vector costs) {
+    keep_best(sink.best + block, costs, sink.ranks);
+}
+#endif
+
+/* The costs of the 4x4 block in a column and row of the macroblock. */
+INLINE Vector cell_costs(Stored pixels[][4], const Stored *const places[STEP], int column,
+                         int row) {
+    Vector sums[STEP];
+#pragma unroll
+    for (int i = 0; i < STEP; i++) {
+        sums[i] = 0;
+#pragma unroll
+        for (int y = 0; y < 4; y += LANE_ROWS)
+            sums[i] += lane_sums(pixels[4 / LANE_ROWS * row + y / LANE_ROWS][column].all,
+                                 places[i][(4 * row + y) * WINDOW_WIDTH + 4 * column].all);
+    }
+    return pack_costs(sums);
+}
+
+/* Sums four blocks in a square to two wide blocks, two tall blocks and the whole. */
+INLINE Vector take_sums(Sink sink, const Vector parts[4], int2 wide, int tall, int whole) {
+    Vector top = parts[0] + parts[1], bottom = parts[2] + parts[3];
+    take(sink, wide.x, top);
+    take(sink, wide.y, bottom);
+    take(sink, tall, parts[0] + parts[2]);
+    take(sink, tall + 1, parts[1] + parts[3]);
+    take(sink, whole, top + bottom);
+    return top + bottom;
+}
+
+INLINE void search_step(Sink sink, Stored pixels[][4], const Stored *const places[STEP]) {
+    Vector quarters[4];
+#pragma unroll
+    for (int y = 0; y < 2; y++)
+#pragma unroll
+        for (int x = 0; x < 2; x++) {
+            Vector cells[4];
+#pragma unroll
+            for (int i = 0; i < 4; i++) {
+                int column = 2 * x + i % 2, row = 2 * y + i / 2;
+                cells[i] = cell_costs(pixels, places, column, row);
+                take(sink, FIRST_4X4 + 4 * row + column, cells[i]);
+            }
+            quarters[2 * y + x] = take_sums(sink, cells, FIRST_4X8 + 4 * y + x + (int2)(0, 2),
+                                            FIRST_8X4 + 4 * y + 2 * x, FIRST_8X8 + 2 * y + x);
+        }
+    take_sums(sink, quarters, FIRST_8X16 + (int2)(0, 1), FIRST_16X8, FIRST_16X16);
+}
+
+__kernel void search_lanes(__global uint *result, __global const uint8 *frame,
+                           __global const uint8 *reference, int columns, int macroblocks, int above,
+                           int height) {
+    int first = get_global_id(0) * LANES;
     int2 corners[LANES];
-    Stored pixels[16 / LANE_ROWS][4];
     for (int lane = 0; lane < LANES; lane++) {
         int macroblock = min(first + lane, macroblocks - 1);
-        corners[lane] = (int2)(macroblock % columns * 4, macroblock / columns * 16);
-        for (int y = 0; y < 16; y += LANE_ROWS)
-            for (int x = 0; x < 4; x++)
-                pixels[y / LANE_ROWS][x].lanes[lane] =
-                    lane_at(frame, corners[lane].x + x, corners[lane].y + y);
+        corners[lane] = (int2)(macroblock % columns, macroblock / columns * 16);
     }
+    Stored pixels[16 / LANE_ROWS][4];
+    copy_macroblocks(pixels, (Picture){frame, columns, macroblocks / columns * 16}, corners);
 
 #if TABLE
-    __global Vector *table = (__global Vector *)result + get_global_id(0) * STEPS * BLOCKS;
+    Sink sink = (__global Vector *)result + get_global_id(0) * STEPS * BLOCKS;
 #else
     Best best[BLOCKS];
     for (int block = 0; block < BLOCKS; block++)
         best[block] = no_best();
 #endif
-    Stored window[WINDOW_HEIGHT(WINDOW_ROWS < SPAN ? WINDOW_ROWS : SPAN)][WINDOW_WIDTH];
     for (int top = 0; top < SPAN; top += WINDOW_ROWS) {
         int rows = min(SPAN - top, WINDOW_ROWS);
-        fill_window(window, WINDOW_HEIGHT(rows), reference, corners, above - RANGE + top);
-        for (uint position = 0; position < rows * SPAN; position += STEP) {
+        Stored window[WINDOW_HEIGHT(MOST_ROWS)][WINDOW_WIDTH];
+        Offsets offsets;
+        copy_window(window, WINDOW_HEIGHT(rows), (Picture){reference, columns, height}, corners,
+                    above - RANGE + top);
+        list_offsets(&offsets, top, rows);
+        for (int position = 0; position < rows * SPAN; position += STEP) {
             const Stored *places[STEP];
 #pragma unroll
-            for (uint i = 0; i < STEP; i++) {
-                uint at = min(position + i, (uint)rows * SPAN - 1);
-                places[i] = &window[at / SPAN][at % SPAN + 4 * MARGIN_QUADS - RANGE];
-            }
-            Vector costs[BLOCKS];
-            find_costs(pixels, places, costs);
+            for (int i = 0; i < STEP; i++)
+                places[i] = (const Stored *)((const char *)window + offsets.places[position + i]);
 #if TABLE
-#pragma unroll
-            for (int block = 0; block < BLOCKS; block++, table++)
-                if (STREAMING)
-                    STREAM_STORE(costs[block], table);
-                else
-                    *table = costs[block];
+            search_step(sink, pixels, places);
+            sink += BLOCKS;
 #else
-            uint4 at = min(top * SPAN + position + (uint4)(0, 1, 2, 3), (uint)POSITIONS - 1);
-            Vector ranks = spread_ranks(ranks_of(at % SPAN, at / SPAN));
-#pragma unroll
-            for (int block = 0; block < BLOCKS; block++)
-                keep_best(&best[block], costs[block], ranks);
+            search_step((Sink){best, spread_ranks(offsets.ranks + position)}, pixels, places);
 #endif
         }
     }

@@ -58,8 +58,8 @@ INLINE Best no_best(void) {
 }
 
 /* The four offsets' ranks, each in the place of its cost. */
-INLINE Vector spread_ranks(uint4 ranks) {
-    ranks |= ranks << 16;
+INLINE Vector spread_ranks(const uint *list) {
+    uint4 ranks = vload4(0, list) * 0x10001;
 #define RANKS(part) ranks
     return (Vector)(EACH_PART(RANKS));
 }

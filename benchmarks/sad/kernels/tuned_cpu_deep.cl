@@ -35,7 +35,8 @@ INLINE Best no_best(void) {
     return (Best){{(Vector)INT_MAX}, {(Vector)0}};
 }
 
-INLINE Vector spread_ranks(uint4 ranks) {
+INLINE Vector spread_ranks(const uint *list) {
+    uint2 ranks = vload2(0, list);
 #define RANKS(part) ranks.xyxy
     return (Vector)(EACH_PART(RANKS));
 }

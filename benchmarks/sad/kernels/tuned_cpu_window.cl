@@ -1,0 +1,78 @@
+/* Copies pixels from the pictures into lanes.
+ *
+ * Pictures are read in runs of sixteen pixels that line up with the macroblocks, so each run is
+ * wholly inside the picture or wholly outside. A lane holds a quad: four of those columns. */
+
+#define MARGIN_QUADS ((RANGE + 3) / 4)
+#define MARGIN_RUNS ((RANGE + 15) / 16)
+#define WINDOW_QUADS (2 * MARGIN_QUADS + 4)
+#define WINDOW_WIDTH (4 * WINDOW_QUADS - 3)
+#define WINDOW_HEIGHT(rows) ((rows) + 16 - LANE_ROWS)
+
+typedef struct {
+    __global const uint8 *runs;
+    int width, height; /* In runs, and in rows. */
+} Picture;
+
+INLINE uint8 run_at(Picture picture, int x, int y) {
+    __global const uint8 *row =
+        picture.runs + (size_t)clamp(y, 0, picture.height - 1) * picture.width;
+    if (x < 0)
+        return (row[0].s0 & 0xffff) * 0x10001;
+    if (x >= picture.width)
+        return (row[picture.width - 1].s7 >> 16) * 0x10001;
+    return row[x];
+}
+
+/* What one macroblock's lane holds for four quads in a row. */
+typedef union {
+    uint8 all;
+    uint2 quads[4];
+} Quads;
+
+/* Bytes come as u16, so a second row fits in the gaps of the first. */
+INLINE Quads quads_at(Picture picture, int x, int y) {
+    uint8 run = run_at(picture, x, y);
+    return (Quads){DEEP ? run : run | run_at(picture, x, y + 1) << 8};
+}
+
+INLINE void copy_macroblocks(Stored pixels[][4], Picture frame, const int2 corners[LANES]) {
+    for (int lane = 0; lane < LANES; lane++)
+        for (int y = 0; y < 16; y += LANE_ROWS) {
+            Quads run = quads_at(frame, corners[lane].x, corners[lane].y + y);
+#pragma unroll
+            for (int i = 0; i < 4; i++)
+                pixels[y / LANE_ROWS][i].lanes[lane] = run.quads[i];
+        }
+}
+
+/* Makes the three vectors between two that lie a quad apart. */
+INLINE void slide(Stored *vectors) {
+    Vector left = vectors[0].all, right = vectors[4].all, middle = 0;
+    middle.even = left.odd;
+    middle.odd = right.even;
+    vectors[1].all = left >> 16 | middle << 16;
+    vectors[2].all = middle;
+    vectors[3].all = middle >> 16 | right << 16;
+}
+
+/* The window's first row is `down` rows below each corner. */
+INLINE void copy_window(Stored window[][WINDOW_WIDTH], int height, Picture reference,
+                        const int2 corners[LANES], int down) {
+    for (int lane = 0; lane < LANES; lane++)
+        for (int y = 0; y < height; y++)
+#pragma unroll
+            for (int x = -MARGIN_RUNS; x <= MARGIN_RUNS; x++) {
+                Quads run = quads_at(reference, corners[lane].x + x, corners[lane].y + down + y);
+#pragma unroll
+                for (int i = 0; i < 4; i++) {
+                    int quad = MARGIN_QUADS + 4 * x + i;
+                    if (quad >= 0 && quad < WINDOW_QUADS)
+                        window[y][4 * quad].lanes[lane] = run.quads[i];
+                }
+            }
+    for (int y = 0; y < height; y++)
+#pragma unroll
+        for (int quad = 0; quad < WINDOW_QUADS - 1; quad++)
+            slide(&window[y][4 * quad]);
+}
