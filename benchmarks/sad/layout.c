@@ -29,10 +29,18 @@ uint64_t sad_picture_size(const sad_Problem *sad) {
 
 /* An interleaved table is an array whose indices are, from the outside in:
  *
- *     macroblock / lanes, position / 4, block, macroblock % lanes / 2, position % 4, macroblock % 2
+ *     macroblock / lanes, position / 4, slot, macroblock % lanes / 2, position % 4, macroblock % 2
  *
  * The last three make up one SIMD vector, in the order in which x86's packing leaves it. */
 enum { STEP = 4, PAIR = 2 };
+
+static const uint8_t block_in_slot[SAD_BLOCKS] = {
+    25, 26, 29, 30, 9,  11, 17, 18, 5, /* The top left quarter */
+    27, 28, 31, 32, 10, 12, 19, 20, 6, /* Top right */
+    33, 34, 37, 38, 13, 15, 21, 22, 7, /* Bottom left */
+    35, 36, 39, 40, 14, 16, 23, 24, 8, /* Bottom right */
+    1,  2,  3,  4,  0,                 /* The larger blocks */
+};
 
 static size_t interleaved_group_length(const sad_Problem *sad, size_t lanes) {
     return lanes * SAD_BLOCKS * PB_ROUND_UP(sad->positions, STEP);
@@ -40,10 +48,12 @@ static size_t interleaved_group_length(const sad_Problem *sad, size_t lanes) {
 
 static void gather_row(const sad_Problem *sad, const pb_Result *result, size_t macroblock,
                        int block, uint16_t *row) {
-    size_t lanes = result->layout.pitch, lane = macroblock % lanes;
+    size_t lanes = result->layout.pitch, lane = macroblock % lanes, slot = 0;
+    while (block_in_slot[slot] != block)
+        slot++;
     const uint16_t *costs = (const uint16_t *)result->data +
                             macroblock / lanes * interleaved_group_length(sad, lanes) +
-                            (block * lanes + lane - lane % PAIR) * STEP + lane % PAIR;
+                            (slot * lanes + lane - lane % PAIR) * STEP + lane % PAIR;
     int position = 0;
     for (; position + STEP < sad->positions; position += STEP, costs += SAD_BLOCKS * lanes * STEP)
         for (int i = 0; i < STEP; i++)

@@ -59,24 +59,26 @@ INLINE int2 offset_of(uint rank) {
     return (int2)(rank % 2 ? reach : -reach, dy);
 }
 
-/* Where one step's costs go. */
 #if TABLE
 typedef __global Vector *Sink;
 
-INLINE void take(Sink sink, int block, Vector costs) {
+/* The table holds blocks in the order in which they are made: a streamed line that is left half
+ * written can cost several times a whole one. */
+INLINE void take(Sink *sink, int block, Vector costs) {
     if (STREAMING)
-        STREAM_STORE(costs, sink + block);
+        STREAM_STORE(costs, *sink);
     else
-        sink[block] = costs;
+        **sink = costs;
+    ++*sink;
 }
 #else
 typedef struct {
-    Best *best;
-    Vector ranks;
+    Best best[BLOCKS];
+    Vector ranks; /* Of this step's offsets. */
 } Sink;
 
-INLINE void take(Sink sink, int block, Vector costs) {
-    keep_best(sink.best + block, costs, sink.ranks);
+INLINE void take(Sink *sink, int block, Vector costs) {
+    keep_best(&sink->best[block], costs, sink->ranks);
 }
 #endif
 
@@ -96,7 +98,7 @@ INLINE Vector cell_costs(Stored pixels[][4], const Stored *const places[STEP], i
 }
 
 /* Sums four blocks in a square to two wide blocks, two tall blocks and the whole. */
-INLINE Vector take_sums(Sink sink, const Vector parts[4], int2 wide, int tall, int whole) {
+INLINE Vector take_sums(Sink *sink, const Vector parts[4], int2 wide, int tall, int whole) {
     Vector top = parts[0] + parts[1], bottom = parts[2] + parts[3];
     take(sink, wide.x, top);
     take(sink, wide.y, bottom);
@@ -106,7 +108,7 @@ INLINE Vector take_sums(Sink sink, const Vector parts[4], int2 wide, int tall, i
     return top + bottom;
 }
 
-INLINE void search_step(Sink sink, Stored pixels[][4], const Stored *const places[STEP]) {
+INLINE void search_step(Sink *sink, Stored pixels[][4], const Stored *const places[STEP]) {
     Vector quarters[4];
 #pragma unroll
     for (int y = 0; y < 2; y++)
@@ -140,9 +142,9 @@ __kernel void search_lanes(__global uint *result, __global const uint8 *frame,
 #if TABLE
     Sink sink = (__global Vector *)result + get_global_id(0) * STEPS * BLOCKS;
 #else
-    Best best[BLOCKS];
+    Sink sink;
     for (int block = 0; block < BLOCKS; block++)
-        best[block] = no_best();
+        sink.best[block] = no_best();
 #endif
     for (int top = 0; top < SPAN; top += WINDOW_ROWS) {
         int rows = min(SPAN - top, WINDOW_ROWS);
@@ -156,12 +158,10 @@ __kernel void search_lanes(__global uint *result, __global const uint8 *frame,
 #pragma unroll
             for (int i = 0; i < STEP; i++)
                 places[i] = (const Stored *)((const char *)window + offsets.places[position + i]);
-#if TABLE
-            search_step(sink, pixels, places);
-            sink += BLOCKS;
-#else
-            search_step((Sink){best, spread_ranks(offsets.ranks + position)}, pixels, places);
+#if !TABLE
+            sink.ranks = spread_ranks(offsets.ranks + position);
 #endif
+            search_step(&sink, pixels, places);
         }
     }
 #if TABLE
@@ -169,7 +169,7 @@ __kernel void search_lanes(__global uint *result, __global const uint8 *frame,
 #else
     for (int lane = 0; lane < min(LANES, macroblocks - first); lane++)
         for (int block = 0; block < BLOCKS; block++) {
-            uint2 found = best_in_lane(&best[block], lane);
+            uint2 found = best_in_lane(&sink.best[block], lane);
             vstore3((uint3)(as_uint2(offset_of(found.y)), found.x),
                     (size_t)(first + lane) * BLOCKS + block, result);
         }

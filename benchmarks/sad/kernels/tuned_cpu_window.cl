@@ -24,26 +24,32 @@ INLINE uint8 run_at(Picture picture, int x, int y) {
     return row[x];
 }
 
-/* What one macroblock's lane holds for four quads in a row. */
-typedef union {
-    uint8 all;
-    uint2 quads[4];
-} Quads;
+/* Transposes: takes the run at (x, y) from each corner, and gives its four quads in lanes. */
+INLINE void read_quads(Stored quads[4], Picture picture, const int2 corners[LANES], int x, int y) {
+#pragma unroll
+    for (int lane = 0; lane < LANES; lane++) {
+        uint8 run = run_at(picture, corners[lane].x + x, corners[lane].y + y);
+        quads[0].lanes[lane] = run.s01;
+        quads[1].lanes[lane] = run.s23;
+        quads[2].lanes[lane] = run.s45;
+        quads[3].lanes[lane] = run.s67;
+    }
+}
 
 /* Bytes come as u16, so a second row fits in the gaps of the first. */
-INLINE Quads quads_at(Picture picture, int x, int y) {
-    uint8 run = run_at(picture, x, y);
-    return (Quads){DEEP ? run : run | run_at(picture, x, y + 1) << 8};
+INLINE Vector add_row(Vector upper, Vector lower) {
+    return DEEP ? lower : upper | lower << 8;
 }
 
 INLINE void copy_macroblocks(Stored pixels[][4], Picture frame, const int2 corners[LANES]) {
-    for (int lane = 0; lane < LANES; lane++)
-        for (int y = 0; y < 16; y += LANE_ROWS) {
-            Quads run = quads_at(frame, corners[lane].x, corners[lane].y + y);
+    for (int y = 0; y < 16; y += LANE_ROWS) {
+        Stored upper[4], lower[4];
+        read_quads(upper, frame, corners, 0, y);
+        read_quads(lower, frame, corners, 0, y + LANE_ROWS - 1);
 #pragma unroll
-            for (int i = 0; i < 4; i++)
-                pixels[y / LANE_ROWS][i].lanes[lane] = run.quads[i];
-        }
+        for (int i = 0; i < 4; i++)
+            pixels[y / LANE_ROWS][i].all = add_row(upper[i].all, lower[i].all);
+    }
 }
 
 /* Makes the three vectors between two that lie a quad apart. */
@@ -59,20 +65,23 @@ INLINE void slide(Stored *vectors) {
 /* The window's first row is `down` rows below each corner. */
 INLINE void copy_window(Stored window[][WINDOW_WIDTH], int height, Picture reference,
                         const int2 corners[LANES], int down) {
-    for (int lane = 0; lane < LANES; lane++)
-        for (int y = 0; y < height; y++)
+    Vector upper[WINDOW_QUADS] = {0};
+    for (int y = 1 - LANE_ROWS; y < height; y++) {
+        Stored *row = window[max(y, 0)];
 #pragma unroll
-            for (int x = -MARGIN_RUNS; x <= MARGIN_RUNS; x++) {
-                Quads run = quads_at(reference, corners[lane].x + x, corners[lane].y + down + y);
+        for (int x = -MARGIN_RUNS; x <= MARGIN_RUNS; x++) {
+            Stored lower[4];
+            read_quads(lower, reference, corners, x, down + y + LANE_ROWS - 1);
 #pragma unroll
-                for (int i = 0; i < 4; i++) {
-                    int quad = MARGIN_QUADS + 4 * x + i;
-                    if (quad >= 0 && quad < WINDOW_QUADS)
-                        window[y][4 * quad].lanes[lane] = run.quads[i];
-                }
+            for (int i = 0; i < 4; i++) {
+                int quad = MARGIN_QUADS + 4 * x + i;
+                if (quad < 0 || quad >= WINDOW_QUADS)
+                    continue;
+                row[4 * quad].all = add_row(upper[quad], lower[i].all);
+                upper[quad] = lower[i].all;
+                if (quad > 0)
+                    slide(row + 4 * (quad - 1));
             }
-    for (int y = 0; y < height; y++)
-#pragma unroll
-        for (int quad = 0; quad < WINDOW_QUADS - 1; quad++)
-            slide(&window[y][4 * quad]);
+        }
+    }
 }
