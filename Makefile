@@ -1,6 +1,6 @@
 # make                 the runner and every benchmark; PLATFORM=NAME picks common/platform/NAME.mk
 # make setup           install what is missing (the only target that does)
-# make run             run every benchmark on the default device
+# make run             run the three benchmarks on the default device
 # make peers           time opencl_tuned against the libraries that are installed
 # make test            run the tests; `make test-slow` runs the rest
 # make lint, format    check or mend the style of all code
@@ -31,7 +31,7 @@ AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 all: $(EXECUTABLES) $(if $(wildcard tools/runner/*.c),$(RUNNER))
 
 run: | $(AFTER_SETUP)
-	@set -e; for name in $(BENCHMARKS); do \
+	@set -e; for name in sad conv2d separable-conv; do \
 		echo "./parboil run $$name opencl_tuned default"; \
 		MAKEFLAGS= ./parboil run $$name opencl_tuned default; echo; \
 	done
