@@ -5,7 +5,8 @@
 
 #include "support/record.h"
 
-enum { GROUP_SIZE = 10, MOST_ATTEMPTS = 64, MOST_CARDS = 64, SEEDS = 1000 };
+enum { GROUP_SIZE = 10, MOST_CARDS = 64, SEEDS = 1000 };
+enum { SIZE_ATTEMPTS = 16, PROGRAM_ATTEMPTS = 256, ATTEMPTS_TO_STRAY = 32 };
 
 typedef struct {
     uint64_t seed, count;
@@ -81,7 +82,7 @@ static int draw_side(Dice *dice, int most) {
 
 /* Where there is a bound on the work, later attempts look among smaller sizes. */
 static void draw_size(const pb_Checker *checker, Dice *dice, int attempt, pb_Trial *trial) {
-    int shrink = checker->request->max_work ? 1 + attempt / 4 : 1;
+    int shrink = checker->request->max_work ? 1 + attempt % SIZE_ATTEMPTS : 1;
     trial->width = draw_side(dice, PB_DIVIDE_UP(pb_benchmark.trial_width, shrink));
     trial->height = draw_side(dice, PB_DIVIDE_UP(pb_benchmark.trial_height, shrink));
 }
@@ -92,7 +93,7 @@ static void draw_options(const pb_Checker *checker, int group, Dice *dice, int a
     options->count = 0;
     for (size_t index = 0; index < pb_benchmark.option_count; index++) {
         const pb_Option *option = &pb_benchmark.options[index];
-        int turn = roll(dice, MOST_ATTEMPTS) < attempt ? roll(dice, SEEDS) : group;
+        int turn = roll(dice, ATTEMPTS_TO_STRAY) < attempt ? roll(dice, SEEDS) : group;
         if (option->trials && !json_object_get(checker->request->options, option->name))
             pb_Choose(options, option->name,
                       deal(checker, option->name, option->trials, turn).text);
@@ -135,6 +136,7 @@ static void draw_program(const pb_Checker *checker, int group, Dice *dice, int a
 
 void pb_DrawTrial(const pb_Checker *checker, int index, pb_Trial *trial) {
     int group_size = checker->version->plan ? GROUP_SIZE : 1;
+    bool starts_group = index % group_size == 0;
     Dice dice = new_dice(checker, "trial", index);
     pb_Trial previous = *trial;
     pb_Word pattern = deal(checker, "pattern", PB_PATTERN_NAMES " noise", index);
@@ -142,11 +144,11 @@ void pb_DrawTrial(const pb_Checker *checker, int index, pb_Trial *trial) {
     trial->seed = roll(&dice, SEEDS);
     trial->band_rows = checker->version->in_bands && roll(&dice, 4) == 0 ? 1 << roll(&dice, 6) : 0;
 
-    for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+    for (int attempt = 0; attempt < (starts_group ? PROGRAM_ATTEMPTS : SIZE_ATTEMPTS); attempt++) {
         draw_size(checker, &dice, attempt, trial);
         if (index % GROUP_SIZE == 1 && attempt == 0)
             trial->width = trial->height = 1;
-        if (index % group_size == 0)
+        if (starts_group)
             draw_program(checker, index / group_size, &dice, attempt, trial);
         if (can_run(checker, trial))
             return;

@@ -1,0 +1,30 @@
+"""Running programs over the test interposer, whose settings tests/interposer/*.c explain."""
+
+import fcntl
+import functools
+import os
+import subprocess
+from pathlib import Path
+
+SOURCES = Path(__file__).resolve().parent / "interposer"
+LIBRARY = SOURCES.parent.parent / "build/interposer.so"
+
+
+@functools.cache
+def library():
+    LIBRARY.parent.mkdir(exist_ok=True)
+    with (LIBRARY.parent / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        changed = max(path.stat().st_mtime for path in SOURCES.iterdir())
+        if not LIBRARY.exists() or LIBRARY.stat().st_mtime < changed:
+            flags = ["-D_GNU_SOURCE", "-Wall", "-Wextra", "-shared", "-fPIC"]
+            subprocess.run(["cc", *flags, *SOURCES.glob("*.c"), "-o", LIBRARY, "-ldl"], check=True)
+    return LIBRARY
+
+
+def interposed(**settings):
+    """The environment variables for interposed(group=64), interposed(fail=7, log=path) and so on."""
+    return {
+        "LD_PRELOAD": str(library()),
+        "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
+    } | {f"INTERPOSER_{name.upper()}": str(value) for name, value in settings.items()}
