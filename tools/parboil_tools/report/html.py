@@ -39,6 +39,8 @@ def render(records: list[Record]) -> str:
     cases = (case for ranking in ranked for case in ranking.cases if case.ranked)
     by_device = grouped(cases, lambda case: case.record.device)
     environment.globals.update(
+        min=min,  # Jinja's own filters take far longer.
+        max=max,
         charts=charts,
         fastest_on_each_device=fastest_on_each_device,
         colours=numbered([record.version for record in records]),
