@@ -8,7 +8,7 @@ import sys
 from .errors import CommandError, Status
 
 COMMANDS = ("compare-output", "dataset", "generate", "peers", "picture", "regenerate", "report")
-PACKAGES = {"numpy": "numpy", "PIL": "pillow", "matplotlib": "matplotlib", "jinja2": "jinja2"}
+PACKAGES = {"numpy": "numpy", "PIL": "pillow", "jinja2": "jinja2"}
 
 
 def run(arguments: list[str]) -> int:
