@@ -11,8 +11,9 @@ static const struct {
     const char *name;
     pb_Job *job;
 } jobs[] = {
-    {"check", pb_CheckJob}, {"describe", pb_DescribeJob}, {"devices", pb_DevicesJob},
-    {"peak", pb_PeakJob},   {"serve", pb_ServeJob},
+    {"check", pb_CheckJob},   {"describe", pb_DescribeJob}, {"devices", pb_DevicesJob},
+    {"export", pb_ExportJob}, {"peak", pb_PeakJob},         {"serve", pb_ServeJob},
+
 };
 
 static pb_Job *find_job(const char *name) {
