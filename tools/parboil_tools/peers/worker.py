@@ -15,7 +15,7 @@ from .inputs import Case
 from .libraries import Peer
 from .measure import Timing, describe, fastest_ms, measure
 
-_PATIENCE_SECONDS = 90
+_PATIENCE_SECONDS = 60
 
 
 def _module(peer: Peer) -> ModuleType:
