@@ -68,7 +68,7 @@ def plain(version, mode, search_range, white, marks=()):
         tuned("table", 1, 255, "shape=cpu,lanes=8", slow),
         tuned("vectors", 6, 255, "shape=cpu,lanes=8,window_rows=4", slow),
         tuned("vectors", 17, 255, "shape=cpu,lanes=2", slow),
-        tuned("vectors", 9, 65535, "shape=cpu,lanes=2,window_rows=12", slow),
+        tuned("vectors", 9, 65535, "shape=cpu,lanes=2,window_rows=4", slow),
         tuned("vectors", 9, 65535, "shape=gpu", slow),
     ],
 )

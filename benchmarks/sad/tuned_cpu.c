@@ -14,9 +14,10 @@ static int choose_lanes(const sad_Problem *sad, pb_Plan *plan) {
 /* Rows of offsets that the window covers at a time. It is private memory, which a CPU keeps in its
  * second cache, and which other devices have little of. */
 static int choose_window_rows(const sad_Problem *sad, pb_Plan *plan, int lanes) {
+    if (plan->device->type != PB_CPU)
+        return pb_IntegerSetting(plan, "window_rows", "4", FEWEST_ROWS);
     int row_size = (sad->span + SAD_SIDE) * lanes * LANE_SIZE;
-    int most = plan->device->type == PB_CPU ? WINDOW_BUDGET / row_size - SAD_SIDE : FEWEST_ROWS;
-    int passes = PB_DIVIDE_UP(sad->span, most);
+    int passes = PB_DIVIDE_UP(sad->span, WINDOW_BUDGET / row_size - SAD_SIDE);
     return pb_IntegerSetting(plan, "window_rows", "4 12 20 36 68",
                              PB_ROUND_UP(PB_DIVIDE_UP(sad->span, passes), FEWEST_ROWS));
 }

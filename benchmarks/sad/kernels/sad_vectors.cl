@@ -33,8 +33,10 @@ __kernel void mb_vectors_calc(__global int *vectors, __global const ushort *fram
         }
     }
 
-    size_t first = ((size_t)macroblock.y * columns + macroblock.x) * BLOCKS;
-    for (int block = 0; block < BLOCKS; block++)
-        vstore3((int3)(offset_at(best_positions[block]), (int)(best_keys[block] >> 8)),
-                first + block, vectors);
+    vectors += ((size_t)macroblock.y * columns + macroblock.x) * BLOCKS * 3;
+    for (int block = 0; block < BLOCKS; block++, vectors += 3) {
+        vectors[0] = offset_at(best_positions[block]).x;
+        vectors[1] = offset_at(best_positions[block]).y;
+        vectors[2] = best_keys[block] >> 8;
+    }
 }

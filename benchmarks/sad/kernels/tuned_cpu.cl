@@ -45,18 +45,13 @@ INLINE void list_offsets(Offsets *offsets, int top, int rows) {
     for (int y = 0; y < rows; y++)
 #pragma unroll
         for (int x = 0; x < SPAN + STEP - 1; x += 8) {
-            int8 dx = min(x - RANGE + (int8)(0, 1, 2, 3, 4, 5, 6, 7), RANGE);
+            int8 dx = min(x - RANGE + (int8)(0, 1, 2, 3, 4, 5, 6, 7), (int8)RANGE);
             int8 distance = max(dx, -dx) + (int)abs(top + y - RANGE);
             int8 places = (y * WINDOW_WIDTH + 4 * MARGIN_QUADS + dx) * (int)sizeof(Vector);
             int8 ranks = (distance * SPAN + top + y) * 2 + ((dx > 0) & 1);
             vstore8(as_uint8(places), 0, offsets->places + y * SPAN + x);
             vstore8(as_uint8(ranks), 0, offsets->ranks + y * SPAN + x);
         }
-}
-
-INLINE int2 offset_of(uint rank) {
-    int dy = (int)(rank / 2 % SPAN) - RANGE, reach = rank / 2 / SPAN - abs(dy);
-    return (int2)(rank % 2 ? reach : -reach, dy);
 }
 
 #if TABLE
@@ -79,6 +74,18 @@ typedef struct {
 
 INLINE void take(Sink *sink, int block, Vector costs) {
     keep_best(&sink->best[block], costs, sink->ranks);
+}
+
+/* Turns one lane's ranks back into offsets. */
+INLINE void write_vectors(const Sink *sink, int lane, __global int *vectors) {
+    for (int block = 0; block < BLOCKS; block++, vectors += 3) {
+        uint2 found = best_in_lane(&sink->best[block], lane);
+        uint cost = found.x, rank = found.y;
+        int dy = (int)(rank / 2 % SPAN) - RANGE, reach = rank / 2 / SPAN - abs(dy);
+        vectors[0] = rank % 2 ? reach : -reach;
+        vectors[1] = dy;
+        vectors[2] = cost;
+    }
 }
 #endif
 
@@ -127,7 +134,7 @@ INLINE void search_step(Sink *sink, Stored pixels[][4], const Stored *const plac
     take_sums(sink, quarters, FIRST_8X16 + (int2)(0, 1), FIRST_16X8, FIRST_16X16);
 }
 
-__kernel void search_lanes(__global uint *result, __global const uint8 *frame,
+__kernel void search_lanes(__global int *result, __global const uint8 *frame,
                            __global const uint8 *reference, int columns, int macroblocks, int above,
                            int height) {
     int first = get_global_id(0) * LANES;
@@ -144,7 +151,7 @@ __kernel void search_lanes(__global uint *result, __global const uint8 *frame,
 #else
     Sink sink;
     for (int block = 0; block < BLOCKS; block++)
-        sink.best[block] = no_best();
+        clear_best(&sink.best[block]);
 #endif
     for (int top = 0; top < SPAN; top += WINDOW_ROWS) {
         int rows = min(SPAN - top, WINDOW_ROWS);
@@ -168,10 +175,6 @@ __kernel void search_lanes(__global uint *result, __global const uint8 *frame,
     end_streaming();
 #else
     for (int lane = 0; lane < min(LANES, macroblocks - first); lane++)
-        for (int block = 0; block < BLOCKS; block++) {
-            uint2 found = best_in_lane(&sink.best[block], lane);
-            vstore3((uint3)(as_uint2(offset_of(found.y)), found.x),
-                    (size_t)(first + lane) * BLOCKS + block, result);
-        }
+        write_vectors(&sink, lane, result + (size_t)(first + lane) * BLOCKS * 3);
 #endif
 }

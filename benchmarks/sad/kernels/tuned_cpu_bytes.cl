@@ -9,77 +9,80 @@
 #define LANE_ROWS 2
 #define STEP 4
 
+/* lane_sums    each lane's eight absolute differences, summed, in a form that may be added up
+ * pack_costs   four offsets' lane sums, in the order above
+ * least_keys   puts each cost above its offset's rank, and keeps the lesser of every two such keys;
+ *              in every 128 bits, those left go a b a b */
 #ifdef X86
 typedef char Bytes __attribute__((vector_size(8 * LANES)));
 typedef short Shorts __attribute__((vector_size(8 * LANES)));
 typedef int Ints __attribute__((vector_size(8 * LANES)));
 #define AS(type, value) __builtin_astype(value, type)
-#endif
 
-/* The sum of a lane's eight absolute differences, in its first uint. */
 INLINE Vector lane_sums(Vector a, Vector b) {
-#ifdef X86
     return AS(Vector, X86(psadbw)(AS(Bytes, a), AS(Bytes, b)));
-#else
-    Vector sums = 0;
-#pragma unroll
-    for (uint shift = 0; shift < 32; shift += 8)
-        sums += abs_diff(a >> shift & 0xff, b >> shift & 0xff);
-    sums.even += sums.odd;
-    return sums;
-#endif
 }
 
-/* Four offsets' lane sums, in the order shown above. */
 INLINE Vector pack_costs(const Vector sums[STEP]) {
-#ifdef X86
     Shorts low = X86(packusdw)(AS(Ints, sums[0]), AS(Ints, sums[1]));
     Shorts high = X86(packusdw)(AS(Ints, sums[2]), AS(Ints, sums[3]));
     return AS(Vector, X86(packusdw)(AS(Ints, low), AS(Ints, high)));
-#else
-#define PAIRS(offset) (sums[offset].even.even | sums[offset].even.odd << 16)
-    Vector costs = 0;
-    costs.even.even = PAIRS(0);
-    costs.odd.even = PAIRS(1);
-    costs.even.odd = PAIRS(2);
-    costs.odd.odd = PAIRS(3);
-    return costs;
-#endif
 }
 
-/* A block's best offsets so far, as keys: a cost above its offset's rank. In every 128 bits they go
- * a b a b, as each macroblock has two. */
+/* The two shuffles compile to punpcklwd and punpckhwd. */
+INLINE Vector least_keys(Vector costs, Vector ranks) {
+#define KEY(i) i, 4 * LANES + i
+#define LOW(part) KEY(8 * part), KEY(8 * part + 1), KEY(8 * part + 2), KEY(8 * part + 3)
+#define HIGH(part) KEY(8 * part + 4), KEY(8 * part + 5), KEY(8 * part + 6), KEY(8 * part + 7)
+    Shorts low = __builtin_shufflevector(AS(Shorts, ranks), AS(Shorts, costs), EACH_PART(LOW));
+    Shorts high = __builtin_shufflevector(AS(Shorts, ranks), AS(Shorts, costs), EACH_PART(HIGH));
+    return min(AS(Vector, low), AS(Vector, high));
+}
+#else
+/* Here a lane's sum stays in four 16-bit pieces until it is packed. */
+INLINE Vector lane_sums(Vector a, Vector b) {
+    Stored one = {a}, other = {b}, differences;
+#pragma unroll
+    for (int i = 0; i < LANES / 2; i++)
+        differences.parts[i] =
+            as_uint4(abs_diff(as_uchar16(one.parts[i]), as_uchar16(other.parts[i])));
+    return (differences.all & 0x00ff00ff) + (differences.all >> 8 & 0x00ff00ff);
+}
+
+INLINE Vector pack_costs(const Vector sums[STEP]) {
+    Stored early = {add_across(sums[0], sums[1])}, late = {add_across(sums[2], sums[3])}, a, b;
+#pragma unroll
+    for (int lane = 0; lane < LANES; lane += 2) {
+        a.lanes[lane] = early.lanes[lane];
+        a.lanes[lane + 1] = late.lanes[lane];
+        b.lanes[lane] = early.lanes[lane + 1];
+        b.lanes[lane + 1] = late.lanes[lane + 1];
+    }
+    return (a.all & 0xffff) + (a.all >> 16) + (b.all << 16) + (b.all & 0xffff0000);
+}
+
+INLINE Vector least_keys(Vector costs, Vector ranks) {
+    Vector a = costs << 16 | ranks >> 16, b = (costs & 0xffff0000) | ranks >> 16;
+    return min(weave(a, 0, b, 0), weave(a, 1, b, 1));
+}
+#endif
+
+/* A block's best offsets so far, as two keys for each macroblock. */
 typedef struct {
     Stored keys;
 } Best;
 
-INLINE Best no_best(void) {
-    return (Best){{(Vector)UINT_MAX}};
+INLINE void clear_best(Best *best) {
+    best->keys.all = UINT_MAX;
 }
 
 /* The four offsets' ranks, each in the place of its cost. */
 INLINE Vector spread_ranks(const uint *list) {
-    uint4 ranks = vload4(0, list) * 0x10001;
-#define RANKS(part) ranks
-    return (Vector)(EACH_PART(RANKS));
+    return repeat(vload4(0, list) * 0x10001);
 }
 
 INLINE void keep_best(Best *best, Vector costs, Vector ranks) {
-    Vector keys = 0;
-#ifdef X86
-/* Shuffles that compile to punpcklwd and punpckhwd. */
-#define KEY(i) i, 4 * LANES + i
-#define LOW_KEYS(part) KEY(8 * part), KEY(8 * part + 1), KEY(8 * part + 2), KEY(8 * part + 3)
-#define HIGH_KEYS(part) KEY(8 * part + 4), KEY(8 * part + 5), KEY(8 * part + 6), KEY(8 * part + 7)
-#define KEYS(half)                                                                                 \
-    AS(Vector, __builtin_shufflevector(AS(Shorts, ranks), AS(Shorts, costs), EACH_PART(half)))
-    keys = min(KEYS(LOW_KEYS), KEYS(HIGH_KEYS));
-#else
-    Vector a = costs << 16 | ranks >> 16, b = (costs & 0xffff0000) | ranks >> 16;
-    keys.even = min(a.even, a.odd);
-    keys.odd = min(b.even, b.odd);
-#endif
-    best->keys.all = min(best->keys.all, keys);
+    best->keys.all = min(best->keys.all, least_keys(costs, ranks));
 }
 
 /* One macroblock's least cost, and its rank. */

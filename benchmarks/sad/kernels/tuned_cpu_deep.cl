@@ -20,10 +20,7 @@ INLINE Vector lane_sums(Vector a, Vector b) {
 }
 
 INLINE Vector pack_costs(const Vector sums[STEP]) {
-    Vector costs = 0;
-    costs.even = sums[0].even + sums[0].odd;
-    costs.odd = sums[1].even + sums[1].odd;
-    return costs;
+    return add_across(sums[0], sums[1]);
 }
 
 /* A block's best offsets so far, two for each macroblock. */
@@ -31,14 +28,13 @@ typedef struct {
     Stored costs, ranks;
 } Best;
 
-INLINE Best no_best(void) {
-    return (Best){{(Vector)INT_MAX}, {(Vector)0}};
+INLINE void clear_best(Best *best) {
+    best->costs.all = INT_MAX;
+    best->ranks.all = 0;
 }
 
 INLINE Vector spread_ranks(const uint *list) {
-    uint2 ranks = vload2(0, list);
-#define RANKS(part) ranks.xyxy
-    return (Vector)(EACH_PART(RANKS));
+    return repeat((uint4)(list[0], list[1], list[0], list[1]));
 }
 
 /* Subtracts cost and rank as one long number. `select` looks at the sign alone. */

@@ -24,12 +24,39 @@ typedef uint16 Vector;
 #endif
 #endif
 
-/* A vector in memory, where its pieces can be reached by number. */
+/* A vector whose pieces can be reached by number. Compilers turn such moves into shuffles;
+ * assigning to a swizzle would be shorter, but crashes Oclgrind. */
 typedef union {
     Vector all;
+    uint4 parts[LANES / 2];
     uint2 lanes[LANES];
     uint words[2 * LANES];
 } Stored;
+
+/* In each lane: word i of a, then word j of b. */
+INLINE Vector weave(Vector a, int i, Vector b, int j) {
+    Stored one = {a}, other = {b}, woven;
+#pragma unroll
+    for (int word = 0; word < 2 * LANES; word += 2) {
+        woven.words[word] = one.words[word + i];
+        woven.words[word + 1] = other.words[word + j];
+    }
+    return woven.all;
+}
+
+/* In each lane: the sum of a's two words, then that of b's. */
+INLINE Vector add_across(Vector a, Vector b) {
+    return weave(a, 0, b, 0) + weave(a, 1, b, 1);
+}
+
+/* The same 128 bits throughout. */
+INLINE Vector repeat(uint4 part) {
+    Stored repeated;
+#pragma unroll
+    for (int i = 0; i < LANES / 2; i++)
+        repeated.parts[i] = part;
+    return repeated.all;
+}
 
 /* Streamed stores are weakly ordered, so they end in a fence. */
 INLINE void end_streaming(void) {

@@ -54,9 +54,7 @@ INLINE void copy_macroblocks(Stored pixels[][4], Picture frame, const int2 corne
 
 /* Makes the three vectors between two that lie a quad apart. */
 INLINE void slide(Stored *vectors) {
-    Vector left = vectors[0].all, right = vectors[4].all, middle = 0;
-    middle.even = left.odd;
-    middle.odd = right.even;
+    Vector left = vectors[0].all, right = vectors[4].all, middle = weave(left, 1, right, 0);
     vectors[1].all = left >> 16 | middle << 16;
     vectors[2].all = middle;
     vectors[3].all = middle >> 16 | right << 16;
