@@ -2,7 +2,7 @@
  * memory. kernels/tuned_gpu_lines.cl has the picture. */
 #include "tuned.h"
 
-enum { WARP = 32, SECTOR_COSTS = 16 };
+enum { WARP = 32, MOST_ITEMS = 256, SECTOR_COSTS = 16 };
 
 /* An upper bound on the kernels' local memory. */
 static uint64_t local_size(const sad_Problem *sad, int run) {
@@ -13,8 +13,12 @@ static uint64_t local_size(const sad_Problem *sad, int run) {
     return (uint64_t)pixels * (sad->fits_bytes ? 1 : 2) + REDUCTION;
 }
 
+static int widest_group(const pb_Device *device) {
+    return (int)PB_MIN(PB_MIN(device->max_group, device->max_items[0]), MOST_ITEMS) / WARP * WARP;
+}
+
 bool sad_fits_gpu(const sad_Problem *sad, const pb_Device *device) {
-    return local_size(sad, 4 * WARP) <= device->local_memory &&
+    return widest_group(device) && local_size(sad, 4 * WARP) <= device->local_memory &&
            (sad->fits_bytes || device->has_int64);
 }
 
@@ -29,8 +33,6 @@ static int fit_run(const sad_Problem *sad, const pb_Device *device, int offsets,
 
 static void add_search(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *plan,
                        const char *kernel, int groups_each, int items) {
-    items = pb_IntegerSetting(plan, "items", "32 64 96 128 160 192 256", items);
-    items = (int)PB_MIN((size_t)items, PB_MIN(plan->device->max_group, plan->device->max_items[0]));
     pb_Define(plan, "ITEMS", items);
     pb_Define(plan, "PTX", plan->device->ptx_target >= 80);
     size_t groups = (size_t)sad->columns * plan->band.rows * groups_each;
@@ -45,21 +47,24 @@ static void add_search(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan
 }
 
 static void plan_table(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *plan) {
-    int step = pb_IntegerSetting(plan, "step", "4 8", 4);
+    int step = pb_IntegerSetting(plan, "step", "4 8", 8);
     int pitch = PB_ROUND_UP(sad->positions, pb_IntegerSetting(plan, "align", "8 16 32 64", 16));
-    int run = fit_run(sad, plan->device, pitch, pb_IntegerSetting(plan, "runs", "1 2 3 4 6 9", 1));
+    int runs = pb_IntegerSetting(plan, "runs", "1 2 3 4 6 9", 1);
+    runs = PB_MAX(runs, PB_DIVIDE_UP(pitch, step * widest_group(plan->device)));
+    int run = fit_run(sad, plan->device, pitch, runs);
     plan->source = "tuned_gpu_table.cl";
     plan->layout = (pb_Layout){SAD_BY_MACROBLOCK, pitch};
     pb_Define(plan, "STEP", step);
     pb_Define(plan, "PITCH", pitch);
     pb_Define(plan, "RUN", run);
-    add_search(sad, inputs, plan, "search_table", PB_DIVIDE_UP(pitch, run), 96);
+    add_search(sad, inputs, plan, "search_table", PB_DIVIDE_UP(pitch, run), PB_ROUND_UP(run / step, WARP));
 }
 
 static void plan_vectors(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *plan) {
     plan->source = "tuned_gpu_vectors.cl";
     pb_Define(plan, "RUN", fit_run(sad, plan->device, sad->positions, 1));
-    add_search(sad, inputs, plan, "search_vectors", 1, 64);
+    int items = pb_IntegerSetting(plan, "items", "32 64 96 128 192 256", 64);
+    add_search(sad, inputs, plan, "search_vectors", 1, PB_MIN(items, widest_group(plan->device)));
 }
 
 void sad_plan_gpu(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *plan) {

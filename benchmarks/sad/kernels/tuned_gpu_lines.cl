@@ -16,15 +16,18 @@
 #define SPAN (2 * RANGE + 1)
 #define POSITIONS (SPAN * SPAN)
 
-/* A quad is four pixels: one row of a 4x4 block. */
+/* A quad is four pixels: one row of a 4x4 block. In the pictures it is two words. */
 #if DEEP
 typedef uint2 Quad;
 typedef uint8 Line;
-#define to_quad(pixels) as_uint2(pixels)
+#define to_quad(words) (words)
 #else
 typedef uint Quad;
 typedef uint4 Line;
-#define to_quad(pixels) as_uint(convert_uchar4(pixels))
+INLINE Quad to_quad(uint2 words) {
+    words |= words >> 8;
+    return (words.x & 0xffff) | words.y << 16;
+}
 #endif
 #define LINE_WORDS (4 + 4 * DEEP)
 #define WORD_PIXELS (16 / LINE_WORDS)
@@ -45,15 +48,16 @@ typedef struct {
 /* Both pictures' rows are `quads` long. The reference has `height` of them, `above` before the
  * frame's first. `corner` is the macroblock's, in quads and rows. */
 typedef struct {
-    global const ushort4 *frame, *reference;
+    global const uint2 *frame, *reference;
     int quads, above, height;
     int2 corner;
 } Pictures;
 
 INLINE Quad reference_quad(Pictures pictures, int x, int y) {
     int row = clamp(pictures.above + y, 0, pictures.height - 1);
-    ushort4 pixels = pictures.reference[row * pictures.quads + clamp(x, 0, pictures.quads - 1)];
-    return to_quad(x < 0 ? pixels.xxxx : x >= pictures.quads ? pixels.wwww : pixels);
+    uint2 words = pictures.reference[row * pictures.quads + clamp(x, 0, pictures.quads - 1)];
+    uint edge = x < 0 ? words.x & 0xffff : words.y >> 16;
+    return to_quad(x < 0 || x >= pictures.quads ? (uint2)(edge * 0x10001) : words);
 }
 
 INLINE Line line_at(local const Quad *row, uint x) {
@@ -102,26 +106,23 @@ INLINE uint add_differences(uint sum, Quad a, Quad b) {
 #endif
 }
 
-/* The sixteen 4x4 costs of offset `STEP * step + within` of the run. */
-INLINE void find_cells(local const Search *search, const Line *macroblock, uint step, int within,
-                       uint *cells) {
+/* The sixteen 4x4 costs of each of the run's STEP offsets from `STEP * step` on. */
+INLINE void find_cells(local const Search *search, uint step, uint cells[STEP][16]) {
     UNROLL for (int y = 0; y < 16; y++) {
-        int place = within + y * SPAN;
-        Line line = search->lines[place % STEP][step + place / STEP];
-        UNROLL for (int x = 0; x < 4; x++) {
-            uint *cell = &cells[y / 4 * 4 + x];
-            *cell = add_differences(y % 4 ? *cell : 0, ((const Quad *)&macroblock[y])[x],
-                                    ((Quad *)&line)[x]);
+        Line own = search->macroblock[y];
+        UNROLL for (int offset = 0; offset < STEP; offset++) {
+            int place = offset + y * SPAN;
+            Line line = search->lines[place % STEP][step + place / STEP];
+            UNROLL for (int x = 0; x < 4; x++) {
+                uint *cell = &cells[offset][y / 4 * 4 + x];
+                *cell = add_differences(y % 4 ? *cell : 0, ((Quad *)&own)[x], ((Quad *)&line)[x]);
+            }
         }
     }
 }
 
-INLINE void read_macroblock(local const Search *search, Line *macroblock) {
-    UNROLL for (int y = 0; y < 16; y++) macroblock[y] = search->macroblock[y];
-}
-
 #define SEARCH_PARAMETERS                                                                          \
-    global const ushort4 *restrict frame, global const ushort4 *restrict reference, int columns,   \
+    global const uint2 *restrict frame, global const uint2 *restrict reference, int columns,   \
         int above, int height
 #define PICTURES(macroblock)                                                                       \
     {                                                                                              \

@@ -1,6 +1,5 @@
-/* The table on a GPU. A group takes RUN offsets of one macroblock, and each of its ITEMS items
- * takes STEP of them at a time, so that a block's costs go out in one wide store. Rows are PITCH
- * costs apart.
+/* The table on a GPU. A group takes RUN offsets of one macroblock, and each item takes STEP of them,
+ * so that a block's costs go out in one wide store. Rows are PITCH costs apart.
  *
  * A 16x16 cost is at most 255 * 256, so two of them share a word without carry. */
 #if STEP == 8
@@ -19,23 +18,19 @@ search_table(global Cost *restrict table, SEARCH_PARAMETERS) {
     const uint index = (uint)get_group_id(0) / RUNS, start = (uint)get_group_id(0) % RUNS * RUN;
     const Pictures pictures = PICTURES(index);
     prepare_run(&search, pictures, start);
-    table += (index * BLOCKS * PITCH + start) / STEP;
+    const uint step = get_local_id(0);
+    if (step * STEP >= min(PITCH - start, (uint)RUN))
+        return;
 
-    Line macroblock[16];
-    read_macroblock(&search, macroblock);
-    for (uint step = get_local_id(0); step < min(PITCH - start, (uint)RUN) / STEP; step += ITEMS) {
-        Cost costs[BLOCKS];
+    uint cells[STEP][16];
+    Cost costs[BLOCKS];
+    find_cells(&search, step, cells);
+    UNROLL for (int i = 0; i < 16; i++) {
         UNROLL for (int pair = 0; pair < STEP / 2; pair++) {
-            uint even[16], odd[16];
-            find_cells(&search, macroblock, step, 2 * pair, even);
-            find_cells(&search, macroblock, step, 2 * pair + 1, odd);
-            UNROLL for (int i = 0; i < 16; i++) {
-                ((uint *)&costs[FIRST_4X4 + i])[pair] = even[i] + (odd[i] << 16);
-            }
-        }
-        sum_blocks(costs);
-        UNROLL for (int block = 0; block < BLOCKS; block++) {
-            (table + step)[block * (PITCH / STEP)] = costs[block];
+            ((uint *)&costs[FIRST_4X4 + i])[pair] = cells[2 * pair][i] + (cells[2 * pair + 1][i] << 16);
         }
     }
+    sum_blocks(costs);
+    table += (index * BLOCKS * PITCH + start) / STEP + step;
+    UNROLL for (int block = 0; block < BLOCKS; block++) table[block * (PITCH / STEP)] = costs[block];
 }

@@ -22,15 +22,6 @@ int2 offset_of(uint rank) {
     return (int2)(rank % 2 ? across : -across, dy);
 }
 
-/* Lowers `least` to the least of the group's values. Every item calls it. */
-INLINE void lower(local uint *least, uint value) {
-#if PTX && ITEMS % 32 == 0
-    __asm__ volatile("redux.sync.min.u32 %0, %0, 0xffffffff;" : "+r"(value));
-    if (get_local_id(0) % 32 == 0)
-#endif
-        atomic_min(least, value);
-}
-
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void
 search_vectors(global int *restrict vectors, SEARCH_PARAMETERS) {
     local Search search;
@@ -44,14 +35,12 @@ search_vectors(global int *restrict vectors, SEARCH_PARAMETERS) {
     Cost best[BLOCKS];
     UNROLL for (int block = 0; block < BLOCKS; block++) best[block] = ~(Cost)0;
     for (uint start = 0; start < POSITIONS; start += RUN) {
-        Line macroblock[16];
         prepare_run(&search, pictures, start);
-        read_macroblock(&search, macroblock);
         for (uint step = item; step < min(POSITIONS - start, (uint)RUN); step += ITEMS) {
-            uint cells[16], rank = rank_of(start + step);
+            uint cells[STEP][16], rank = rank_of(start + step);
             Cost costs[BLOCKS];
-            find_cells(&search, macroblock, step, 0, cells);
-            UNROLL for (int i = 0; i < 16; i++) costs[FIRST_4X4 + i] = (Cost)cells[i] << 16;
+            find_cells(&search, step, cells);
+            UNROLL for (int i = 0; i < 16; i++) costs[FIRST_4X4 + i] = (Cost)cells[0][i] << 16;
             sum_blocks(costs);
             UNROLL for (int block = 0; block < BLOCKS; block++) {
                 best[block] = min(best[block], costs[block] + rank);
@@ -61,12 +50,12 @@ search_vectors(global int *restrict vectors, SEARCH_PARAMETERS) {
     }
 
     UNROLL for (int block = 0; block < BLOCKS; block++) {
-        lower(&leading[block], best[block] >> 8 * DEEP);
+        atomic_min(&leading[block], (uint)(best[block] >> 8 * DEEP));
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 #if DEEP
     UNROLL for (int block = 0; block < BLOCKS; block++) {
-        lower(&trailing[block], best[block] >> 8 == leading[block] ? best[block] & 255 : 255);
+        atomic_min(&trailing[block], best[block] >> 8 == leading[block] ? (uint)best[block] & 255 : 255);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
