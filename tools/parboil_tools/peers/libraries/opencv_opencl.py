@@ -11,9 +11,11 @@ from .opencv_calls import Filter, filters
 
 
 def start(device: Device) -> str:
-    # OpenCV reads both at its first OpenCL call. It matches parts of names, and splits at colons.
+    # OpenCV reads these at its first OpenCL call. It matches parts of names, and splits at colons.
     name = device["name"].partition(":")[0].strip()
     os.environ["OPENCV_OPENCL_DEVICE"] = f":{device['type']}:{name}"
+    # Left to itself it opens libOpenCL.so, which may be another loader than the one that we link.
+    os.environ["OPENCV_OPENCL_RUNTIME"] = "libOpenCL.so.1"
     # Without a pool, a separable filter allocates its intermediate image in every call.
     os.environ["OPENCV_OPENCL_BUFFERPOOL_LIMIT"] = "4096MB"
     if not cv2.ocl.useOpenCL():
