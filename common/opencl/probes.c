@@ -17,7 +17,8 @@ static const double BUDGET_SECONDS = 0.15, LONG_ENOUGH_MS = 4;
 typedef struct Trial {
     pb_Plan plan;
     int lanes;
-    bool (*is_right)(const struct Trial *trial, const uint32_t *output, size_t words);
+    bool (*is_right)(const struct Trial *trial, const uint32_t *output,
+                     size_t words); /* Or NULL. */
     uint32_t even_word, odd_word;
 } Trial;
 
@@ -57,7 +58,8 @@ static bool time_trial(pb_Queue *queue, const Trial *trial, double *milliseconds
                  pb_TakeSamples(&sampler, &samples, error) && pb_BeginLastPass(&execution, error) &&
                  run_pass(&execution, &(pb_Pass){0}, error) &&
                  pb_EndLastPass(&execution, &output, error) &&
-                 (trial->is_right(trial, output, plan->buffers[0].size / sizeof(uint32_t)) ||
+                 (!trial->is_right ||
+                  trial->is_right(trial, output, plan->buffers[0].size / sizeof(uint32_t)) ||
                   pb_Fail(error, PB_MISMATCH, "%s gave a wrong result", plan->launches[0].kernel));
     if (timed)
         *milliseconds = pb_SummarisePasses(&samples, &queue->clock).median;
@@ -98,9 +100,7 @@ static Trial memory_trial(const pb_Device *device, pb_Probe probe, uint64_t size
     if (probe == PB_COPY)
         launch.arguments[1] = pb_AddInput(&trial.plan, "probe", input, written);
     pb_AddLaunch(&trial.plan, launch);
-    trial.is_right = probe == PB_LAUNCH ? holds_words
-                     : probe == PB_COPY ? holds_input
-                                        : holds_places;
+    trial.is_right = probe == PB_LAUNCH ? NULL : probe == PB_COPY ? holds_input : holds_places;
     return trial;
 }
 

@@ -18,9 +18,7 @@ void put(Words words, __global Words *target) {
 #endif
 }
 
-__kernel void peak_launch(__global uint *out) {
-    *out = 0;
-}
+__kernel void peak_launch(__global uint *out) {}
 
 __kernel void peak_write(__global Words *out) {
     for (int step = 0; step < RUN; step++)
