@@ -2,7 +2,7 @@
  * memory. kernels/tuned_gpu_lines.cl has the picture. */
 #include "tuned.h"
 
-enum { WARP = 32, MOST_ITEMS = 256, SECTOR_COSTS = 16 };
+enum { WARP = 32, MOST_ITEMS = 256, ITEM_COSTS = 4, SECTOR_COSTS = 16 };
 
 /* An upper bound on the kernels' local memory. */
 static uint64_t local_size(const sad_Problem *sad, int run) {
@@ -47,23 +47,27 @@ static void add_search(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan
 }
 
 static void plan_table(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *plan) {
-    int step = pb_IntegerSetting(plan, "step", "4 8", 8);
-    int pitch = PB_ROUND_UP(sad->positions, pb_IntegerSetting(plan, "align", "8 16 32 64", 16));
+    int pitch =
+        PB_ROUND_UP(sad->positions, pb_IntegerSetting(plan, "align", "4 8 16 32 64", SECTOR_COSTS));
     int runs = pb_IntegerSetting(plan, "runs", "1 2 3 4 6 9", 1);
-    runs = PB_MAX(runs, PB_DIVIDE_UP(pitch, step * widest_group(plan->device)));
+    runs = PB_MAX(runs, PB_DIVIDE_UP(pitch, ITEM_COSTS * widest_group(plan->device)));
     int run = fit_run(sad, plan->device, pitch, runs);
     plan->source = "tuned_gpu_table.cl";
     plan->layout = (pb_Layout){SAD_BY_MACROBLOCK, pitch};
-    pb_Define(plan, "STEP", step);
     pb_Define(plan, "PITCH", pitch);
     pb_Define(plan, "RUN", run);
-    add_search(sad, inputs, plan, "search_table", PB_DIVIDE_UP(pitch, run), PB_ROUND_UP(run / step, WARP));
+    add_search(sad, inputs, plan, "search_table", PB_DIVIDE_UP(pitch, run),
+               PB_ROUND_UP(run / ITEM_COSTS, WARP));
 }
 
 static void plan_vectors(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *plan) {
     plan->source = "tuned_gpu_vectors.cl";
     pb_Define(plan, "RUN", fit_run(sad, plan->device, sad->positions, 1));
-    int items = pb_IntegerSetting(plan, "items", "32 64 96 128 192 256", 64);
+    /* Each warp pays for the final minima, so groups are small unless there are too few of them. */
+    int items = sad->positions < 512 ? WARP : 2 * WARP;
+    if (sad->columns * sad->rows < 2 * plan->device->compute_units)
+        items *= 4;
+    items = pb_IntegerSetting(plan, "items", "32 64 96 128 192 256", items);
     add_search(sad, inputs, plan, "search_vectors", 1, PB_MIN(items, widest_group(plan->device)));
 }
 

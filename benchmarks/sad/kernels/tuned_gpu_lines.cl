@@ -99,8 +99,8 @@ INLINE void prepare_run(local Search *search, Pictures pictures, uint start) {
 
 INLINE uint add_differences(uint sum, Quad a, Quad b) {
 #if DEEP
-    ushort4 differences = abs_diff(as_ushort4(a), as_ushort4(b));
-    return sum + differences.x + differences.y + differences.z + differences.w;
+    uint2 low = abs_diff(a & 0xffff, b & 0xffff), high = abs_diff(a >> 16, b >> 16);
+    return sum + low.x + low.y + high.x + high.y;
 #else
     return add_byte_differences(sum, a, b);
 #endif
@@ -109,7 +109,9 @@ INLINE uint add_differences(uint sum, Quad a, Quad b) {
 /* The sixteen 4x4 costs of each of the run's STEP offsets from `STEP * step` on. */
 INLINE void find_cells(local const Search *search, uint step, uint cells[STEP][16]) {
     UNROLL for (int y = 0; y < 16; y++) {
-        Line own = search->macroblock[y];
+        /* Hoisted out of the caller's loop, a deep macroblock would not fit in registers. */
+        Line own =
+            DEEP ? *(volatile local const Line *)&search->macroblock[y] : search->macroblock[y];
         UNROLL for (int offset = 0; offset < STEP; offset++) {
             int place = offset + y * SPAN;
             Line line = search->lines[place % STEP][step + place / STEP];
@@ -122,7 +124,7 @@ INLINE void find_cells(local const Search *search, uint step, uint cells[STEP][1
 }
 
 #define SEARCH_PARAMETERS                                                                          \
-    global const uint2 *restrict frame, global const uint2 *restrict reference, int columns,   \
+    global const uint2 *restrict frame, global const uint2 *restrict reference, int columns,       \
         int above, int height
 #define PICTURES(macroblock)                                                                       \
     {                                                                                              \

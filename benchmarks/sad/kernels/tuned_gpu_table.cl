@@ -1,16 +1,24 @@
-/* The table on a GPU. A group takes RUN offsets of one macroblock, and each item takes STEP of them,
- * so that a block's costs go out in one wide store. Rows are PITCH costs apart.
+/* The table on a GPU. A group takes RUN offsets of one macroblock, and each item takes STEP of
+ * them, so that a block's costs go out in one wide store. Rows are PITCH costs apart.
  *
  * A 16x16 cost is at most 255 * 256, so two of them share a word without carry. */
-#if STEP == 8
-typedef uint4 Cost;
-#else
+#define STEP 4
 typedef uint2 Cost;
-#endif
 
 #include "tuned_gpu_lines.cl"
 
 #define RUNS DIVIDE_UP(PITCH, RUN)
+
+/* Marked as not to be read again, so that the table does not push the pictures out of the cache. */
+INLINE void store_costs(Cost costs, global Cost *target) {
+#if PTX
+    __asm__ volatile("st.global.cs.v2.u32 [%0], {%1, %2};"
+                     :
+                     : "l"(target), "r"(costs.x), "r"(costs.y));
+#else
+    *target = costs;
+#endif
+}
 
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void
 search_table(global Cost *restrict table, SEARCH_PARAMETERS) {
@@ -27,10 +35,13 @@ search_table(global Cost *restrict table, SEARCH_PARAMETERS) {
     find_cells(&search, step, cells);
     UNROLL for (int i = 0; i < 16; i++) {
         UNROLL for (int pair = 0; pair < STEP / 2; pair++) {
-            ((uint *)&costs[FIRST_4X4 + i])[pair] = cells[2 * pair][i] + (cells[2 * pair + 1][i] << 16);
+            ((uint *)&costs[FIRST_4X4 + i])[pair] =
+                cells[2 * pair][i] + (cells[2 * pair + 1][i] << 16);
         }
     }
     sum_blocks(costs);
     table += (index * BLOCKS * PITCH + start) / STEP + step;
-    UNROLL for (int block = 0; block < BLOCKS; block++) table[block * (PITCH / STEP)] = costs[block];
+    UNROLL for (int block = 0; block < BLOCKS; block++) {
+        store_costs(costs[block], table + block * (PITCH / STEP));
+    }
 }

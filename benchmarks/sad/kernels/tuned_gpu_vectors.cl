@@ -55,7 +55,8 @@ search_vectors(global int *restrict vectors, SEARCH_PARAMETERS) {
     barrier(CLK_LOCAL_MEM_FENCE);
 #if DEEP
     UNROLL for (int block = 0; block < BLOCKS; block++) {
-        atomic_min(&trailing[block], best[block] >> 8 == leading[block] ? (uint)best[block] & 255 : 255);
+        atomic_min(&trailing[block],
+                   best[block] >> 8 == leading[block] ? (uint)best[block] & 255 : 255);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
