@@ -1,10 +1,9 @@
-#include "plan.h"
+#include "tuned_gpu.h"
 
 void pb_PlanTunedFilter(const pb_Problem *problem, pb_Plan *plan) {
-    enum { CPU, GPU };
-    int shape = pb_NamedSetting(plan, "shape", "cpu gpu", plan->device->type == PB_CPU ? CPU : GPU);
-    if (shape == CPU)
-        pb_PlanTunedCpuFilter(problem->data, plan);
-    else
-        pb_Skip(plan, "there is no GPU shape yet; use --settings shape=cpu");
+    const pb_Filter *filter = problem->data;
+    bool fits = pb_FitsGpuShape(filter, plan->device);
+    bool gpu = pb_NamedSetting(plan, "shape", fits ? "cpu gpu" : "cpu",
+                               fits && plan->device->type != PB_CPU);
+    (gpu ? pb_PlanTunedGpuFilter : pb_PlanTunedCpuFilter)(filter, plan);
 }

@@ -1,0 +1,44 @@
+/* The GPU shape of `opencl_tuned`: four methods, each with a kernel of its own. */
+#ifndef PB_TUNED_GPU_H
+#define PB_TUNED_GPU_H
+
+#include "plan.h"
+
+enum { PB_WARP = 32 };
+
+typedef struct {
+    /* Whether it can run this filter on this device, and whether it is then likely to beat `tile`.
+     */
+    bool (*fits)(const pb_Filter *filter, const pb_Device *device);
+    bool (*suits)(const pb_Filter *filter, const pb_Device *device);
+    void (*plan)(const pb_Filter *filter, const pb_FilterBuffers *buffers, pb_Plan *plan);
+} pb_GpuMethod;
+
+extern const pb_GpuMethod pb_gpu_matrix, pb_gpu_march, pb_gpu_fused, pb_gpu_tile;
+
+/* Whether any method fits. The CPU shape needs no local memory, and runs where none does. */
+bool pb_FitsGpuShape(const pb_Filter *filter, const pb_Device *device);
+void pb_PlanTunedGpuFilter(const pb_Filter *filter, pb_Plan *plan);
+
+/* The values that a mask's row reaches beyond the first. */
+int pb_FilterReach(const pb_Filter *filter);
+
+/* The most items in a group of one dimension. */
+int pb_WidestGroup(const pb_Device *device);
+
+/* How much of the device an image keeps busy. Smaller ones get smaller tiles, and so more groups.
+ */
+typedef enum { PB_TINY, PB_SMALL, PB_MEDIUM, PB_LARGE } pb_Load;
+pb_Load pb_FilterLoad(const pb_Filter *filter, const pb_Device *device);
+
+/* The largest power of two, up to 16, that divides the bytes in a row of the image. */
+int pb_RowAlignment(const pb_Filter *filter);
+
+/* pb_FilterLaunch, for a kernel that has tuned_gpu_weights.cl's MASK_PARAMETER. */
+pb_Launch pb_LaunchWithMask(const pb_Plan *plan, const pb_Filter *filter,
+                            const pb_FilterBuffers *buffers, const char *kernel);
+
+/* Gives a launch `across` x `down` groups of exactly `items`. */
+void pb_SetTiles(pb_Launch *launch, int items, int across, int down);
+
+#endif

@@ -1,0 +1,136 @@
+/* The plans of the kernels that filter the rows of a staged tile: kernels/tuned_gpu_rows.cl. */
+#include "tuned_gpu.h"
+
+enum { FEWEST_DOWN = 8, RUN = 4 };
+
+/* ACROSS x DOWN items, each with SPAN results. */
+typedef struct {
+    int span, across, down;
+} Group;
+
+static const Group smallest_group = {8, 1, FEWEST_DOWN};
+
+/* How many rows of the image fit in local memory; none if the group itself is too large. */
+static int room_for_rows(const pb_Filter *filter, const pb_Device *device, Group group) {
+    enum { RESERVED = 64, MOST_USEFUL = 64 << 10 };
+    int pitch = PB_DIVIDE_UP(group.across * group.span + pb_FilterReach(filter), RUN) | 1;
+    int room = (int)PB_MIN(device->local_memory, MOST_USEFUL) - RESERVED;
+    return group.across * group.down <= pb_WidestGroup(device)
+               ? room / (pitch * RUN * (int)sizeof(float))
+               : 0;
+}
+
+static Group ask_group(pb_Plan *plan, Group group) {
+    group.span = pb_IntegerSetting(plan, "span", "8 16 32", group.span);
+    group.across = pb_IntegerSetting(plan, "across", "1 2 4 8 16 32", group.across);
+    group.down = pb_IntegerSetting(plan, "down", "8 16 32 64", group.down);
+    pb_Define(plan, "SPAN", group.span);
+    pb_Define(plan, "ACROSS", group.across);
+    pb_Define(plan, "DOWN", group.down);
+    return group;
+}
+
+static int ask_depth(pb_Plan *plan, int depth) {
+    depth = pb_IntegerSetting(plan, "depth", "2 4 8 16", depth);
+    pb_Define(plan, "DEPTH", depth);
+    return depth;
+}
+
+static bool fits_tile(const pb_Filter *filter, const pb_Device *device) {
+    return room_for_rows(filter, device, smallest_group) >= FEWEST_DOWN;
+}
+
+/* Long spans share each weight among more sums; short ones make more items. */
+static Group builtin_group(const pb_Filter *filter, const pb_Device *device, int mask_height) {
+    pb_Load load = pb_FilterLoad(filter, device);
+    bool light = filter->taps <= 81 && (filter->channels == 1 || filter->type == PB_F32);
+    Group group = filter->separable  ? (Group){16, 8, 8}
+                  : load == PB_TINY  ? (Group){8, 8, 32}
+                  : load == PB_SMALL ? (Group){16, 4, 32}
+                  : light            ? (Group){16, 8, 32}
+                                     : (Group){32, 4, 32};
+    while (room_for_rows(filter, device, group) < group.down + PB_MIN(mask_height, 8) - 1) {
+        if (group.down == FEWEST_DOWN && group.across == 1)
+            return smallest_group;
+        *(group.down > FEWEST_DOWN ? &group.down : &group.across) /= 2;
+    }
+    return group;
+}
+
+static void plan_tile(const pb_Filter *filter, const pb_FilterBuffers *buffers, pb_Plan *plan) {
+    const pb_Device *device = plan->device;
+    int mask_height = filter->separable ? 1 : filter->mask_height;
+    Group group = builtin_group(filter, device, mask_height);
+    group = ask_group(plan, group);
+    int mask_rows = room_for_rows(filter, device, group) - group.down + 1;
+    if (mask_rows < 1) {
+        pb_Skip(plan, "this tile is too large for \"%s\"", device->name);
+        return;
+    }
+
+    plan->source = filter->separable ? "tuned_gpu_passes.cl" : "tuned_gpu_tile.cl";
+    pb_Define(plan, "MASK_ROWS", PB_DIVIDE_UP(mask_height, PB_DIVIDE_UP(mask_height, mask_rows)));
+    int rows = plan->band.rows + filter->mask_height - mask_height;
+    pb_Launch launch = pb_LaunchWithMask(plan, filter, buffers, "filter_tile");
+    pb_SetTiles(&launch, group.across * group.down,
+                PB_DIVIDE_UP(buffers->values, group.across * group.span),
+                PB_DIVIDE_UP(rows, group.down));
+    if (!filter->separable) {
+        pb_AddLaunch(plan, launch);
+        return;
+    }
+
+    int depth = ask_depth(plan, 8);
+    pb_Launch columns = pb_LaunchWithMask(plan, filter, buffers, "filter_columns");
+    uint64_t size = (uint64_t)(rows + depth) * buffers->pitch * sizeof(float);
+    columns.arguments[0] = launch.arguments[2] =
+        pb_AddBuffer(plan, (pb_Buffer){"lines", PB_SCRATCH, .size = size});
+    pb_AddLaunch(plan, launch);
+    pb_AddFilterGrid(plan, columns, PB_DIVIDE_UP(buffers->values, RUN),
+                     PB_DIVIDE_UP(plan->band.rows, depth));
+}
+
+const pb_GpuMethod pb_gpu_tile = {fits_tile, NULL, plan_tile};
+
+static const Group fused_group = {16, 4, 32};
+
+static int room_for_results(const pb_Filter *filter, const pb_Device *device, Group group) {
+    return room_for_rows(filter, device, group) - filter->mask_height + 1;
+}
+
+static bool fits_fused(const pb_Filter *filter, const pb_Device *device) {
+    return filter->separable && room_for_results(filter, device, fused_group) >= 16;
+}
+
+static bool suits_fused(const pb_Filter *filter, const pb_Device *device) {
+    return room_for_results(filter, device, fused_group) >= 40;
+}
+
+static void plan_fused(const pb_Filter *filter, const pb_FilterBuffers *buffers, pb_Plan *plan) {
+    const pb_Device *device = plan->device;
+    const Group wide_group = {16, 8, 32};
+    /* Where memory sets the pace, small tiles keep more loads under way. */
+    bool light = filter->mask_height <= 11 && (filter->type == PB_F32 || filter->channels > 1);
+    bool small = light || pb_FilterLoad(filter, device) <= PB_SMALL;
+    Group group =
+        ask_group(plan, !small && room_for_results(filter, device, wide_group) >= 64 ? wide_group
+                                                                                     : fused_group);
+    int room = room_for_results(filter, device, group);
+    int height = pb_IntegerSetting(plan, "height", "16 32 48 64 96",
+                                   room >= 64 && !small ? 64
+                                   : room >= 32         ? 32
+                                                        : 16);
+    ask_depth(plan, height >= 64 ? 8 : 4);
+    if (height > room)
+        pb_Skip(plan, "this tile is too large for \"%s\"", device->name);
+
+    plan->source = "tuned_gpu_fused.cl";
+    pb_Define(plan, "HEIGHT", height);
+    pb_Launch launch = pb_LaunchWithMask(plan, filter, buffers, "filter_fused");
+    pb_SetTiles(&launch, group.across * group.down,
+                PB_DIVIDE_UP(buffers->values, group.across * group.span),
+                PB_DIVIDE_UP(plan->band.rows, height));
+    pb_AddLaunch(plan, launch);
+}
+
+const pb_GpuMethod pb_gpu_fused = {fits_fused, suits_fused, plan_fused};
