@@ -99,8 +99,7 @@ INLINE void prepare_run(local Search *search, Pictures pictures, uint start) {
 
 INLINE uint add_differences(uint sum, Quad a, Quad b) {
 #if DEEP
-    uint2 low = abs_diff(a & 0xffff, b & 0xffff), high = abs_diff(a >> 16, b >> 16);
-    return sum + low.x + low.y + high.x + high.y;
+    return add_ushort_differences(add_ushort_differences(sum, a.x, b.x), a.y, b.y);
 #else
     return add_byte_differences(sum, a, b);
 #endif

@@ -28,3 +28,16 @@ INLINE uint add_byte_differences(uint sum, uint a, uint b) {
     return sum + differences.x + differences.y + differences.z + differences.w;
 #endif
 }
+
+/* The same for two pairs of ushorts. */
+INLINE uint add_ushort_differences(uint sum, uint a, uint b) {
+    UNROLL for (int shift = 0; shift < 32; shift += 16) {
+        uint one = (a >> shift) & 0xffff, other = (b >> shift) & 0xffff;
+#if PTX
+        __asm__("sad.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(one), "r"(other));
+#else
+        sum += abs_diff(one, other);
+#endif
+    }
+    return sum;
+}
