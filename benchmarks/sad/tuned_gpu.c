@@ -49,7 +49,7 @@ static void add_search(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan
 static void plan_table(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *plan) {
     int pitch =
         PB_ROUND_UP(sad->positions, pb_IntegerSetting(plan, "align", "4 8 16 32 64", SECTOR_COSTS));
-    int runs = pb_IntegerSetting(plan, "runs", "1 2 3 4 6 9", 1);
+    int runs = pb_IntegerSetting(plan, "runs", "1 2 3 4 6 9", 2);
     runs = PB_MAX(runs, PB_DIVIDE_UP(pitch, ITEM_COSTS * widest_group(plan->device)));
     int run = fit_run(sad, plan->device, pitch, runs);
     plan->source = "tuned_gpu_table.cl";

@@ -21,13 +21,15 @@ static bool suits(const pb_Filter *filter, const pb_Device *device) {
     bool large = pb_FilterLoad(filter, device) == PB_LARGE;
     if (filter->channels > 1)
         return area <= 9 || (area <= 30 && large && filter->type == PB_U8);
-    return area <= 30 || (area <= 49 && large && pb_RowAlignment(filter) == 16);
+    bool aligned = pb_RowAlignment(filter) >= 8;
+    return area <= 9 || (area <= 30 && (large || aligned)) || (area <= 49 && large && aligned);
 }
 
 static int builtin_stride(const pb_Filter *filter, pb_Load load) {
     int area = filter->mask_width * filter->mask_height;
     int most = filter->type == PB_U8 ? 30 : filter->type == PB_F16 && filter->channels == 1 ? 9 : 0;
-    return area <= most && load > PB_SMALL && fits_stride(filter, 8) ? 8 : 4;
+    bool busy = load >= (filter->channels > 1 ? PB_MEDIUM : PB_LARGE);
+    return area <= most && busy && fits_stride(filter, 8) ? 8 : 4;
 }
 
 /* Longer marches read fewer rows twice. That pays where arithmetic, not memory, sets the pace, and

@@ -43,12 +43,13 @@ static bool fits_tile(const pb_Filter *filter, const pb_Device *device) {
 /* Long spans share each weight among more sums; short ones make more items. */
 static Group builtin_group(const pb_Filter *filter, const pb_Device *device, int mask_height) {
     pb_Load load = pb_FilterLoad(filter, device);
-    bool light = filter->taps <= 81 && (filter->channels == 1 || filter->type == PB_F32);
-    Group group = filter->separable  ? (Group){16, 8, 8}
-                  : load == PB_TINY  ? (Group){8, 8, 32}
-                  : load == PB_SMALL ? (Group){16, 4, 32}
-                  : light            ? (Group){16, 8, 32}
-                                     : (Group){32, 4, 32};
+    bool light = filter->taps <= 125 && (filter->channels == 1 || filter->type == PB_F32);
+    bool narrow = load == PB_SMALL || (light && load == PB_MEDIUM);
+    Group group = filter->separable ? (Group){16, 8, 8}
+                  : load == PB_TINY ? (Group){8, 8, 32}
+                  : narrow          ? (Group){16, 4, 32}
+                  : light           ? (Group){16, 8, 32}
+                                    : (Group){32, 4, 32};
     while (room_for_rows(filter, device, group) < group.down + PB_MIN(mask_height, 8) - 1) {
         if (group.down == FEWEST_DOWN && group.across == 1)
             return smallest_group;
@@ -92,37 +93,52 @@ static void plan_tile(const pb_Filter *filter, const pb_FilterBuffers *buffers, 
 
 const pb_GpuMethod pb_gpu_tile = {fits_tile, NULL, plan_tile};
 
-static const Group fused_group = {16, 4, 32};
+/* A fused tile has `height` rows of results, of which an item sums `depth` down the column. */
+typedef struct {
+    Group group;
+    int height, depth;
+} Fused;
+
+static const Fused low_tile = {{16, 4, 32}, 32, 4}, square_tile = {{16, 4, 32}, 64, 8};
 
 static int room_for_results(const pb_Filter *filter, const pb_Device *device, Group group) {
     return room_for_rows(filter, device, group) - filter->mask_height + 1;
 }
 
 static bool fits_fused(const pb_Filter *filter, const pb_Device *device) {
-    return filter->separable && room_for_results(filter, device, fused_group) >= 16;
+    return filter->separable && room_for_results(filter, device, low_tile.group) >= low_tile.height;
 }
 
+/* Otherwise too many of the rows that a tile filters are only its margin. */
 static bool suits_fused(const pb_Filter *filter, const pb_Device *device) {
-    return room_for_results(filter, device, fused_group) >= 40;
+    return 3 * room_for_results(filter, device, low_tile.group) >= 4 * filter->mask_height;
+}
+
+/* Large tiles have less margin. Where memory sets the pace, more items keep more loads under way.
+ */
+static Fused builtin_fused(const pb_Filter *filter, const pb_Device *device) {
+    pb_Load load = pb_FilterLoad(filter, device);
+    bool is_short = filter->mask_height <= 11;
+    if (load <= PB_SMALL || (filter->mask_height <= 7 && load == PB_MEDIUM))
+        return low_tile;
+    const Fused choices[] = {
+        filter->channels > 1
+            ? (Fused){{16, 4, 64}, 64, 4}
+            : (Fused){{16, 8, 32}, is_short || filter->type == PB_F32 ? 48 : 64, 8},
+        square_tile};
+    for (size_t index = filter->mask_height > 24; index < PB_COUNT(choices); index++)
+        if (room_for_results(filter, device, choices[index].group) >= choices[index].height)
+            return choices[index];
+    return low_tile;
 }
 
 static void plan_fused(const pb_Filter *filter, const pb_FilterBuffers *buffers, pb_Plan *plan) {
-    const pb_Device *device = plan->device;
-    const Group wide_group = {16, 8, 32};
-    /* Where memory sets the pace, small tiles keep more loads under way. */
-    bool light = filter->mask_height <= 11 && (filter->type == PB_F32 || filter->channels > 1);
-    bool small = light || pb_FilterLoad(filter, device) <= PB_SMALL;
-    Group group =
-        ask_group(plan, !small && room_for_results(filter, device, wide_group) >= 64 ? wide_group
-                                                                                     : fused_group);
-    int room = room_for_results(filter, device, group);
-    int height = pb_IntegerSetting(plan, "height", "16 32 48 64 96",
-                                   room >= 64 && !small ? 64
-                                   : room >= 32         ? 32
-                                                        : 16);
-    ask_depth(plan, height >= 64 ? 8 : 4);
-    if (height > room)
-        pb_Skip(plan, "this tile is too large for \"%s\"", device->name);
+    Fused builtin = builtin_fused(filter, plan->device);
+    Group group = ask_group(plan, builtin.group);
+    int height = pb_IntegerSetting(plan, "height", "16 32 48 64 96", builtin.height);
+    ask_depth(plan, builtin.depth);
+    if (height > room_for_results(filter, plan->device, group))
+        pb_Skip(plan, "this tile is too large for \"%s\"", plan->device->name);
 
     plan->source = "tuned_gpu_fused.cl";
     pb_Define(plan, "HEIGHT", height);

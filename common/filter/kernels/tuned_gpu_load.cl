@@ -45,24 +45,25 @@ INLINE float half_in_word(uint word, int place) {
 #endif
 }
 
-/* NVIDIA's conversion unit is slow, so every other byte is instead made the low bits of 2^23. */
+/* Rounding down changes nothing here, but gets NVIDIA's instruction that picks its own byte. */
 INLINE float byte_in_word(uint word, int place) {
 #if PTX
     float value;
-    if (place % 2 == 0) {
-        __asm__("cvt.rn.f32.u8 %0, %1;" : "=f"(value) : "r"(word >> 8 * place));
-        return value;
-    }
-    __asm__("prmt.b32 %0, %1, 0x4b000000, %2;" : "=f"(value) : "r"(word), "r"(0x7650 + place));
-    return value - 0x1p23f;
+    __asm__("cvt.rm.f32.u8 %0, %1;" : "=f"(value) : "r"(word >> 8 * place));
+    return value;
 #else
     return (uchar)(word >> 8 * place);
 #endif
 }
 
-/* `start` counts values from the start of the input. */
-INLINE void load_run(INPUT input, uint start, float *values) {
+/* The run is `down` rows below value `start` of the input. Aligned rows hold whole units. */
+INLINE void load_run(INPUT input, Band band, uint start, uint down, float *values) {
+    const uint pitch = input_values(band);
+    if (SHIFTED)
+        start += down * pitch;
     global const Unit *source = (global const Unit *)input + start / UNIT_VALUES;
+    if (!SHIFTED)
+        source += down * (pitch / UNIT_VALUES);
     Unit units[UNITS];
     UNROLL for (int i = 0; i < UNITS; i++) units[i] = source[i];
     const uint *words = (const uint *)units;
@@ -81,7 +82,7 @@ INLINE void load_run(INPUT input, uint start, float *values) {
  * constant for `inside`, so that each case compiles to straight-line code whose loads overlap. */
 INLINE void read_run(INPUT input, Band band, bool inside, int x, int y, int down, float *values) {
     if (inside) {
-        load_run(input, (window_row(band, y) + down) * input_values(band) + x - LEFT * CHANNELS,
+        load_run(input, band, window_row(band, y) * input_values(band) + x - LEFT * CHANNELS, down,
                  values);
         return;
     }

@@ -11,6 +11,8 @@
 
 #define STRIDE 4
 #define STAGED_VALUES (TILE_WIDTH + (MASK_WIDTH - 1) * CHANNELS)
+#define STAGED_PITCH (STAGED_RUNS | 1) /* Odd, to put eight rows in different banks. */
+#define STAGED_ROW(row) ((row)*STAGED_PITCH)
 typedef float4 Staged;
 #define to_staged(values) vload4(0, values)
 

@@ -3,13 +3,12 @@
  *     ITEMS                        the size of the group
  *     STRIDE, Staged, to_staged    how many values make 16 bytes, and how
  *     STAGED_VALUES, STAGED_ROWS   the tile's size
+ *     STAGED_ROW(row)              where a row starts, in runs
  */
 #define RUN STRIDE
 #include "tuned_gpu_load.cl"
 
-/* An odd pitch puts eight rows' 16 bytes in different banks. */
 #define STAGED_RUNS DIVIDE_UP(STAGED_VALUES, STRIDE)
-#define STAGED_PITCH (STAGED_RUNS | 1)
 
 /* Each item keeps to one column of runs, so the group copies this many rows at a time. */
 #define STAGING_COLUMNS (STAGED_RUNS < ITEMS ? STAGED_RUNS : ITEMS)
@@ -26,7 +25,7 @@ INLINE void stage_runs(local Staged *tile, INPUT input, Band band, bool inside, 
                 min(top + min(item / STAGING_COLUMNS, (uint)STAGING_ROWS), (uint)STAGED_ROWS - 1);
             float values[RUN];
             read_run(input, band, inside, x + run * STRIDE, y, row, values);
-            tile[row * STAGED_PITCH + run] = to_staged(values);
+            tile[STAGED_ROW(row) + run] = to_staged(values);
         }
     }
 }

@@ -7,9 +7,6 @@
 #include "tuned_gpu_rows.cl"
 #include "tuned_gpu_store.cl"
 
-#ifndef UM
-#define UM 1400
-#endif
 #if SEPARABLE
 #define TILE_MASK_HEIGHT 1
 typedef float TileResult;
@@ -31,7 +28,7 @@ filter_tile(INPUT input, Weights weights, global TileResult *restrict output,
 #pragma unroll 1
     for (int start = 0; start < TILE_MASK_HEIGHT; start += MASK_ROWS) {
         stage_tile(tile, input, band, left, top + start);
-#if MASK_WIDTH * TILE_MASK_HEIGHT * SPAN <= UM
+#if MASK_WIDTH * TILE_MASK_HEIGHT * SPAN <= 2000 /* It fits the instruction cache. */
 #pragma unroll
 #else
 #pragma unroll 1
