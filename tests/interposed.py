@@ -23,7 +23,7 @@ def library():
 
 
 def interposed(**settings):
-    """The environment variables for interposed(group=64), interposed(fail=7, log=path) and so on."""
+    """Environment variables, for interposed(group=64), interposed(fail=7, log=path) and so on."""
     return {
         "LD_PRELOAD": str(library()),
         "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",

@@ -9,7 +9,7 @@
 #include <strings.h>
 
 /* What follows "NAME:" on a line that starts so, else NULL. */
-static const char *field_value(const char *line, const char *name) {
+static char *field_value(char *line, const char *name) {
     line += strspn(line, " \t");
     if (strncasecmp(line, name, strlen(name)) != 0)
         return NULL;
@@ -18,10 +18,12 @@ static const char *field_value(const char *line, const char *name) {
     return *line == ':' ? line + 1 : NULL;
 }
 
-static bool read_inputs(const char *folder, const char *list, pb_Dataset *dataset,
-                        pb_Error *error) {
+/* Commas separate names too, as they do after -i. */
+static bool read_inputs(const char *folder, char *list, pb_Dataset *dataset, pb_Error *error) {
     if (dataset->input_count)
         return pb_Fail(error, PB_BAD_INPUT, "has two `Inputs:` lines; name all the files on one");
+    for (char *comma; (comma = strchr(list, ','));)
+        *comma = ' ';
     json_t *names = json_array();
     bool closed = pb_SplitArguments(list, names);
     size_t count = json_array_size(names);
@@ -43,7 +45,7 @@ static bool read_inputs(const char *folder, const char *list, pb_Dataset *datase
 
 static bool read_description(const char *folder, char *text, pb_Dataset *dataset, pb_Error *error) {
     for (char *line; (line = strsep(&text, "\r\n"));) {
-        const char *inputs = field_value(line, "Inputs");
+        char *inputs = field_value(line, "Inputs");
         const char *parameters = field_value(line, "Parameters");
         if (inputs && !read_inputs(folder, inputs, dataset, error))
             return false;
