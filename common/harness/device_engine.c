@@ -182,7 +182,7 @@ static bool last_pass(pb_Run *run, pb_Pass *times, pb_Result *result, pb_Error *
 static bool finish(pb_Run *run, pb_Error *error) {
     const pb_Request *request = run->request;
     pb_RecordKernelTimes(run);
-    if (request->samples == 1)
+    if (request->samples == 1 || request->no_limit)
         return true;
     pb_Meter meter = {run->queue, .measuring = origin_of(request) <= PB_USER_SOURCE
                                                    ? PB_MEASURE_MISSING

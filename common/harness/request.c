@@ -43,6 +43,7 @@ static const Option harness_options[] = {
     {"guard", INTEGER, AT(guard), 0, 1 << 24},
     {"band-rows", INTEGER, AT(band_rows), 1, INT_MAX},
     {"no-cache", FLAG, AT(no_cache)},
+    {"no-limit", FLAG, AT(no_limit)},
     {"label", TEXT, AT(label)},
     {"trace", TEXT, AT(trace)},
     {"announce", FLAG, AT(announce)},

@@ -25,7 +25,7 @@ typedef struct {
     double timeout, budget;
     int pattern; /* A pb_Pattern. */
     int clock;   /* A pb_ClockChoice. */
-    bool builtin, no_check, no_cache, cold, verbose, json, announce, plan_only, help;
+    bool builtin, no_check, no_cache, no_limit, cold, verbose, json, announce, plan_only, help;
 } pb_Request;
 
 /* Reads PARBOIL_OPTIONS and then `arguments`, an array of strings. Free the request either way. */

@@ -60,3 +60,7 @@ char *pb_LoadTunedSettings(const pb_Request *request, const json_t *record) {
 bool pb_StoreTunedSettings(const json_t *record, const char *settings) {
     return pb_CacheStore("settings", key_of(record).text, (pb_Bytes){settings, strlen(settings)});
 }
+
+void pb_ClearTunedSettings(const json_t *record) {
+    pb_CacheRemove("settings", key_of(record).text);
+}

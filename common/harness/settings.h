@@ -15,5 +15,6 @@ bool pb_CheckSettingsUsed(const pb_Plan *plan, pb_Error *error);
  */
 char *pb_LoadTunedSettings(const pb_Request *request, const json_t *record);
 bool pb_StoreTunedSettings(const json_t *record, const char *settings);
+void pb_ClearTunedSettings(const json_t *record);
 
 #endif

@@ -54,3 +54,9 @@ bool pb_CacheStore(const char *kind, const char *key, pb_Bytes entry) {
     fwrite(entry.data, 1, entry.size, draft.stream);
     return pb_CommitDraft(&draft, &ignored);
 }
+
+void pb_CacheRemove(const char *kind, const char *key) {
+    char path[PATH_MAX];
+    if (pb_CacheFolder(kind, path) && append_name(path, key))
+        remove(path);
+}

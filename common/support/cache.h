@@ -14,5 +14,6 @@ bool pb_CacheFolder(const char *kind, char folder[PATH_MAX]);
  * zero byte, for the caller to free; or NULL. */
 void *pb_CacheLoad(const char *kind, const char *key, size_t *size);
 bool pb_CacheStore(const char *kind, const char *key, pb_Bytes entry);
+void pb_CacheRemove(const char *kind, const char *key);
 
 #endif
