@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parboil_tools.arrays import frame_bytes
+from parboil_tools.arrays import frame_bytes, npy_bytes
 from sad_cases import frame_arguments, noise_pair, oracle_file, run_once
 
 # Of 10 macroblock rows, the output file holds 0, 1, 4, 5, 8 and 9.
@@ -74,6 +74,7 @@ DAMAGE = {
     "truncated": lambda data: data[:-2],
     "too long": lambda data: data + b"\0",
     "empty": lambda data: b"",
+    "another shape": lambda data: npy_bytes(np.zeros((3, 4, 41, 3), np.int32)),
 }
 
 

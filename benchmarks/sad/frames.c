@@ -4,6 +4,7 @@
 #include "sad.h"
 
 #include <inttypes.h>
+#include <limits.h>
 
 enum { REFERENCE, FRAME };
 enum { HEADER_SIZE = 4, CHECKER_SIDE = 40 };
@@ -48,7 +49,7 @@ PB_VECTORISED static bool find_deep_pixel(const pb_File *file, int *x, int *y) {
 }
 
 static bool measure_files(const pb_File *files, sad_Problem *sad, pb_Error *error) {
-    int width, height, x, y;
+    int width, height;
     if (!read_header(&files[REFERENCE], &sad->given_width, &sad->given_height, error) ||
         !read_header(&files[FRAME], &width, &height, error))
         return false;
@@ -57,9 +58,6 @@ static bool measure_files(const pb_File *files, sad_Problem *sad, pb_Error *erro
                        "%s is %dx%d, but %s is %dx%d; the two frames must have the same size",
                        files[REFERENCE].path, sad->given_width, sad->given_height,
                        files[FRAME].path, width, height);
-    /* A table's pixels are looked at later, once it is known that this machine can hold it. */
-    sad->fits_bytes = sad->mode == SAD_TABLE || !(find_deep_pixel(&files[REFERENCE], &x, &y) ||
-                                                  find_deep_pixel(&files[FRAME], &x, &y));
     return true;
 }
 
@@ -69,11 +67,20 @@ bool sad_measure_frames(pb_Problem *problem, pb_Error *error) {
         return measure_files(problem->inputs, sad, error);
     sad->given_width = problem->random.width;
     sad->given_height = problem->random.height;
-    sad->fits_bytes = 1 << sad->depth <= UINT8_MAX + 1;
     if (PB_MAX(sad->given_width, sad->given_height) > UINT16_MAX)
         return pb_Fail(error, PB_BAD_USAGE, "random:%dx%d is too large; a frame's sides end at %d",
                        sad->given_width, sad->given_height, UINT16_MAX);
     return true;
+}
+
+/* A table's pixels must fit, and are looked at only once it is known that the table does. */
+bool sad_fits_bytes(const pb_Problem *problem) {
+    const sad_Problem *sad = problem->data;
+    if (sad->mode == SAD_TABLE || problem->random.width)
+        return sad->depth <= CHAR_BIT;
+    int x, y;
+    return !find_deep_pixel(&problem->inputs[REFERENCE], &x, &y) &&
+           !find_deep_pixel(&problem->inputs[FRAME], &x, &y);
 }
 
 static bool refuse_deep_pixels(const pb_File *file, const sad_Problem *sad, pb_Error *error) {

@@ -1,27 +1,32 @@
-/* The output file, which is also what a golden output holds. One walk over its pieces serves both
- * writing and comparing. Both formats are little-endian, as every supported host is. */
+/* The output file, which is also what a golden output holds: six rows of a table in Parboil's
+ * format, or all vectors as a .npy. */
 #include "sad.h"
+
+#include "filter/npy.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "results are written as they are");
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "Parboil's file is little-endian");
 
-enum { STORED_ROWS = 6, TABLE_HEADER_SIZE = 8, NPY_HEADER_SIZE = 128 };
+enum { STORED_ROWS = 6, TABLE_HEADER_SIZE = 8 };
 
-/* Takes the bytes that belong at an offset of the file. Giving false ends the walk. */
+/* Takes the bytes that belong at an offset of a table file. Giving false ends the walk. */
 typedef bool Sink(void *context, uint64_t offset, const void *data, size_t size);
 
 static uint64_t row_size(const sad_Problem *sad) {
     return sad_result_size(sad, 1, (pb_Layout){0});
 }
 
-static uint64_t file_size(const sad_Problem *sad) {
-    return sad->mode == SAD_TABLE ? TABLE_HEADER_SIZE + STORED_ROWS * row_size(sad)
-                                  : NPY_HEADER_SIZE + sad->rows * row_size(sad);
+static pb_Npy vectors_array(const sad_Problem *sad) {
+    return (pb_Npy){.kind = 'i',
+                    .item_size = sizeof(int32_t),
+                    .axes = 4,
+                    .shape = {sad->rows, sad->columns, SAD_BLOCKS, 3}};
 }
 
-/* Parboil's file holds six rows of macroblocks: two each from the top, middle and bottom. */
+/* Parboil's file holds six rows of macroblocks: two each from the top, middle and bottom. One walk
+ * over its pieces serves both writing and comparing. */
 static bool walk_table(const sad_Problem *sad, const pb_Result *result, Sink *sink, void *context) {
     const uint32_t header[] = {STORED_ROWS * sad->columns, 0};
     if (result->band.first == 0 && !sink(context, 0, header, sizeof header))
@@ -46,28 +51,6 @@ static bool walk_table(const sad_Problem *sad, const pb_Result *result, Sink *si
     return true;
 }
 
-/* The header is the one that NumPy writes for this array, byte for byte. */
-static bool walk_vectors(const sad_Problem *sad, const pb_Result *result, Sink *sink,
-                         void *context) {
-    static const char start[] = {'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, NPY_HEADER_SIZE - 10, 0};
-    char header[NPY_HEADER_SIZE], text[NPY_HEADER_SIZE - sizeof start];
-    int length = snprintf(text, sizeof text,
-                          "{'descr': '<i4', 'fortran_order': False, 'shape': (%d, %d, %d, 3), }",
-                          sad->rows, sad->columns, SAD_BLOCKS);
-    memset(header, ' ', sizeof header);
-    memcpy(header, start, sizeof start);
-    memcpy(header + sizeof start, text, length);
-    header[sizeof header - 1] = '\n';
-    if (result->band.first == 0 && !sink(context, 0, header, sizeof header))
-        return false;
-    return sink(context, sizeof header + result->band.first * row_size(sad), result->data,
-                result->band.rows * row_size(sad));
-}
-
-static bool walk(const sad_Problem *sad, const pb_Result *result, Sink *sink, void *context) {
-    return (sad->mode == SAD_TABLE ? walk_table : walk_vectors)(sad, result, sink, context);
-}
-
 typedef struct {
     FILE *file;
     uint64_t offset;
@@ -83,7 +66,15 @@ static bool write_piece(void *context, uint64_t offset, const void *data, size_t
 }
 
 void sad_write(const pb_Problem *problem, const pb_Result *result, FILE *file) {
-    walk(problem->data, result, write_piece, &(Writer){file, ftello(file)});
+    const sad_Problem *sad = problem->data;
+    if (sad->mode == SAD_TABLE) {
+        walk_table(sad, result, write_piece, &(Writer){file, ftello(file)});
+        return;
+    }
+    pb_Npy array = vectors_array(sad);
+    if (result->band.first == 0)
+        pb_WriteNpyHeader(&array, file);
+    fwrite(result->data, row_size(sad), result->band.rows, file);
 }
 
 typedef struct {
@@ -97,7 +88,7 @@ static bool compare_piece(void *context, uint64_t offset, const void *data, size
     if (memcmp(golden, bytes, size) == 0)
         return true;
     size_t i = 0;
-    while (golden[i] == bytes[i])
+    while (i < size && memcmp(golden + i, bytes + i, 1) == 0)
         i++;
     return pb_Fail(comparison->error, PB_MISMATCH,
                    "the result agrees with the reference, but not with byte %" PRIu64
@@ -105,14 +96,38 @@ static bool compare_piece(void *context, uint64_t offset, const void *data, size
                    offset + i, comparison->golden->path);
 }
 
-bool sad_compare_golden(const pb_Problem *problem, const pb_Result *result, pb_Error *error) {
-    const pb_File *golden = &problem->golden;
-    if (!golden->path)
-        return true;
-    if (golden->size != file_size(problem->data))
+static bool compare_table(const sad_Problem *sad, const pb_Result *result, const pb_File *golden,
+                          pb_Error *error) {
+    uint64_t size = TABLE_HEADER_SIZE + STORED_ROWS * row_size(sad);
+    if (golden->size != size)
         return pb_Fail(error, PB_MISMATCH,
                        "the golden output %s holds %zu bytes, but this problem's has %" PRIu64
                        "; it is damaged or was made with other inputs or options",
-                       golden->path, golden->size, file_size(problem->data));
-    return walk(problem->data, result, compare_piece, &(Comparison){golden, error});
+                       golden->path, golden->size, size);
+    return walk_table(sad, result, compare_piece, &(Comparison){golden, error});
+}
+
+static bool compare_vectors(const sad_Problem *sad, const pb_Result *result, const pb_File *golden,
+                            pb_Error *error) {
+    pb_Npy array, wanted = vectors_array(sad);
+    if (!pb_ParseNpy(golden, &array, error))
+        return pb_Fail(error, PB_MISMATCH, "the golden output %s", error->message);
+    pb_NpyText found = pb_DescribeNpy(&array), expected = pb_DescribeNpy(&wanted);
+    if (strcmp(found.type, expected.type) != 0 || strcmp(found.shape, expected.shape) != 0 ||
+        !pb_NpyIsPlain(&array))
+        return pb_Fail(
+            error, PB_MISMATCH,
+            "the golden output %s is %s of shape %s, but this problem's is little-endian %s of shape %s, in C order",
+            golden->path, found.type, found.shape, expected.type, expected.shape);
+    return compare_piece(&(Comparison){golden, error},
+                         array.data - golden->data + result->band.first * row_size(sad),
+                         result->data, result->band.rows * row_size(sad));
+}
+
+bool sad_compare_golden(const pb_Problem *problem, const pb_Result *result, pb_Error *error) {
+    const sad_Problem *sad = problem->data;
+    if (!problem->golden.path)
+        return true;
+    return (sad->mode == SAD_TABLE ? compare_table : compare_vectors)(sad, result, &problem->golden,
+                                                                      error);
 }

@@ -1,19 +1,21 @@
 /* The benchmark as the harness sees it: its versions, its options and the size of its work. */
 #include "sad.h"
 
-enum { DEFAULT_RANGE = 16, BYTE_DEPTH = 8, MAX_DEPTH = 16 };
+#include <limits.h>
+
+enum { DEFAULT_RANGE = 16, MAX_DEPTH = 16 };
 
 static bool read_options(pb_Problem *problem, sad_Problem *sad, pb_Error *error) {
     int mode = SAD_TABLE;
     sad->range = DEFAULT_RANGE;
-    sad->depth = BYTE_DEPTH;
+    sad->depth = CHAR_BIT;
     if (!pb_NamedOption(problem, "mode", "table vectors", &mode, error) ||
         !pb_IntegerOption(problem, "range", 1, SAD_MAX_RANGE, &sad->range, error))
         return false;
     if (problem->random.width &&
         !pb_IntegerOption(problem, "depth", 1, MAX_DEPTH, &sad->depth, error))
         return false;
-    if (mode == SAD_TABLE && sad->depth > BYTE_DEPTH)
+    if (mode == SAD_TABLE && sad->depth > CHAR_BIT)
         return pb_Fail(error, PB_BAD_USAGE,
                        "pixels of --depth %d could overflow a table's 16-bit costs; use a depth of "
                        "8 at most, or --mode vectors",
@@ -50,11 +52,13 @@ static bool load(pb_Problem *problem, pb_Error *error) {
     sad->rows = PB_DIVIDE_UP(sad->given_height, SAD_SIDE);
     sad->width = sad->columns * SAD_SIDE;
     sad->height = sad->rows * SAD_SIDE;
-    describe(problem, sad);
-
     sad->reference = pb_Allocate(problem, sad_picture_size(sad), error);
     sad->frame = sad->reference ? pb_Allocate(problem, sad_picture_size(sad), error) : NULL;
-    return sad->frame != NULL;
+    if (!sad->frame)
+        return false;
+    sad->fits_bytes = sad_fits_bytes(problem);
+    describe(problem, sad);
+    return true;
 }
 
 static const pb_Version versions[] = {

@@ -53,8 +53,9 @@ uint64_t sad_result_size(const sad_Problem *sad, int rows, pb_Layout layout);
 const uint16_t *sad_table_row(const sad_Problem *sad, const pb_Result *result, size_t macroblock,
                               int block, uint16_t spare[SAD_MAX_POSITIONS]);
 
-/* frames.c: the two pictures. Measuring sets the given size and `fits_bytes`. */
+/* frames.c: the two pictures. Measuring sets the given size. */
 bool sad_measure_frames(pb_Problem *problem, pb_Error *error);
+bool sad_fits_bytes(const pb_Problem *problem);
 bool sad_fill_frames(pb_Problem *problem, pb_Error *error);
 
 /* reference.c: one macroblock's 41 rows of costs, with no padding, or its 41 vectors. */
