@@ -1,11 +1,14 @@
 """The `export` job, and the program that it writes."""
 
 import json
+import os
 import resource
 import signal
 import subprocess
 
 import pytest
+
+from interposed import interposed
 from toy_benchmark import build_toy
 
 TOY_CASE = ["--impl", "opencl_tuned", "--dataset", "random:12x10", "--samples", "1"]
@@ -62,6 +65,24 @@ def test_bands_scratch_structs_and_unwritten_padding(toy, tmp_path):
     output[300] ^= 1  # In the second band.
     (folder / "output.raw").write_bytes(output)
     assert_mismatches(call(program), "differs from output.raw, first at byte 300")
+
+
+def test_a_gpu_with_an_odd_name_and_a_broken_clock(toy, tmp_path):
+    env = os.environ | interposed(gpu=1, name='*/ "GPU" %s \\ ??/ \u00e9\n#error', time="zero")
+    assert call(toy, "export", *TOY_CASE, "-o", tmp_path, env=env).returncode == 0
+    program = compile_export(tmp_path)
+    done = call(program, env=env)
+    assert_passes(done)
+    assert "Kernel time: 0.000000" not in done.stdout
+    assert call(program).returncode == 77
+    assert_passes(call(program, 0))
+
+
+def test_a_crash_while_saving_leaves_no_files(toy, tmp_path):
+    env = os.environ | interposed(crash=9)  # Three bands of two launches run, and one is saved.
+    done = call(toy, "export", *TOY_CASE, "--band-rows", 4, "-o", tmp_path, env=env)
+    assert done.returncode == -signal.SIGKILL
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_mismatch_becomes_a_bug_report(toy, tmp_path):

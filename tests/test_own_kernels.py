@@ -1,9 +1,9 @@
 """--kernel, --binary and --builtin, each given the kernels that `export` wrote."""
 
-import json
 import subprocess
 
 import pytest
+
 from interposed import interposed
 
 CASE = ["--dataset", "random:32x16", "--range", "2", "--samples", "3"]

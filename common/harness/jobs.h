@@ -8,7 +8,7 @@
 typedef pb_Status pb_Job(const pb_Request *request, json_t *arguments);
 
 pb_Job pb_RunJob, pb_ServeJob, pb_DescribeJob, pb_HelpJob, pb_DevicesJob, pb_PeakJob, pb_CheckJob;
-pb_Job pb_ExportJob;
+pb_Job pb_TuneJob, pb_ExportJob;
 
 /* Prints an error under the benchmark's name, and gives its status. */
 pb_Status pb_Complain(const pb_Error *error);

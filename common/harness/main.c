@@ -13,6 +13,7 @@ static const struct {
 } jobs[] = {
     {"check", pb_CheckJob},   {"describe", pb_DescribeJob}, {"devices", pb_DevicesJob},
     {"export", pb_ExportJob}, {"peak", pb_PeakJob},         {"serve", pb_ServeJob},
+    {"tune", pb_TuneJob},
 
 };
 

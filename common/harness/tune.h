@@ -1,12 +1,8 @@
 /* The parts of the `tune` job: choosing what to try next, trying it, and saying what came of it.
  *
- * A trial is a JSON object with a record's `settings` and `setting_choices`, and either its
- * `kernel_ms`, a number, or the `reason` why it was dropped. The journal is all that a search has
- * learnt, as JSON too, so that the cache can keep it across an interruption:
- *
- *     trials   each trial, by the text of its settings
- *     made     the moves that have been made, by name
- *     effects  for each kind of move, the factor by which it last changed the time */
+ * A trial is a JSON object with a record's `settings`, `settings_source` and `setting_choices`, and
+ * either its `kernel_ms`, a number, or the `reason` and `exit_status` with which it was dropped. It
+ * is marked `verified` once it has passed on the whole of the real input. */
 #ifndef PB_TUNE_H
 #define PB_TUNE_H
 
@@ -19,6 +15,30 @@ typedef struct {
 } pb_Settings;
 pb_Settings pb_SettingsOf(const json_t *record);
 
+bool pb_IsDropped(const json_t *trial);
+
+/* All that a search has learnt. It is JSON, so that the cache can keep it across an interruption:
+ *
+ *     trials   each trial, by the text of its settings
+ *     made     the moves that have been made, by name
+ *     effects  for each kind of move, the factor by which it last changed the time */
+typedef struct {
+    json_t *entries; /* For the opener to release. */
+    char key[2048];
+    bool cached;
+} pb_Journal;
+
+void pb_OpenJournal(pb_Journal *journal, const json_t *plan, bool cached);
+void pb_ForgetJournal(const pb_Journal *journal);
+
+/* Takes over the trial, and saves the journal. */
+void pb_NoteTrial(pb_Journal *journal, json_t *trial);
+size_t pb_CountTrials(const pb_Journal *journal);
+
+/* Both give NULL for none. The best is the fastest that was not dropped. */
+json_t *pb_KnownTrial(const pb_Journal *journal, const char *settings);
+json_t *pb_BestTrial(const pb_Journal *journal);
+
 /* A change to one setting of a trial. */
 typedef struct {
     const json_t *from;
@@ -27,23 +47,18 @@ typedef struct {
     char name[sizeof(pb_Settings) + 128], kind[128];
 } pb_Move;
 
-json_t *pb_NewJournal(void);
-
-/* The fastest trial that was not dropped, or NULL. */
-json_t *pb_BestTrial(const json_t *journal);
-
 /* The most promising move not yet made; false when there is none. `start` is the first trial. */
-bool pb_NextMove(const json_t *journal, const json_t *start, pb_Move *move);
+bool pb_NextMove(const pb_Journal *journal, const json_t *start, pb_Move *move);
 
 /* `to` is the trial that the move led to, or NULL if there is no such plan. */
-void pb_NoteMove(json_t *journal, const pb_Move *move, const json_t *to);
+void pb_NoteMove(pb_Journal *journal, const pb_Move *move, const json_t *to);
 
 typedef struct {
     const pb_Request *request;
     json_t *arguments; /* The job's own, which go before each case's. */
     const char *version;
     pb_Worker worker;
-    json_t *journal;
+    pb_Journal journal;
     double budget;   /* In seconds. */
     double deadline; /* On pb_Now's clock. No case runs past it. */
 
@@ -54,8 +69,9 @@ typedef struct {
 /* Gives a --plan-only record for the real input. `settings` is any value of --settings. */
 json_t *pb_PlanSettings(pb_Tuner *tuner, const char *settings);
 
-/* Verifies planned settings on a small input, times them on the real one, and gives their trial;
- * or NULL if the deadline came first. */
+/* Verifies planned settings on a small input and times them on the real one; if they are the
+ * fastest so far, it verifies them there too. Gives their trial, or NULL if the deadline came
+ * first. */
 json_t *pb_TrySettings(pb_Tuner *tuner, const json_t *plan);
 
 /* Each repeats a step on the real input and updates the trial, which may be dropped. They give
@@ -63,11 +79,23 @@ json_t *pb_TrySettings(pb_Tuner *tuner, const json_t *plan);
 bool pb_VerifyInFull(pb_Tuner *tuner, json_t *trial);
 bool pb_TimeAgain(pb_Tuner *tuner, json_t *trial);
 
-bool pb_IsDropped(const json_t *trial);
+typedef enum { PB_NOTHING_FASTER, PB_TUNED, PB_UNCONFIRMED } pb_TuningOutcome;
 
-/* For people. docs/tune.md has the summary's fields. */
+typedef struct {
+    pb_Tuner tuner;
+    double start, end;
+    json_t *plan;    /* The record of the built-in settings' plan. */
+    json_t *builtin; /* These trials belong to the journal. */
+    json_t *earlier; /* What the last tuning kept, if that has been tried again. */
+    json_t *winner;
+    size_t resumed;
+} pb_Tuning;
+
+/* `cache` says what became of the cache's settings. */
+json_t *pb_SummariseTuning(const pb_Tuning *tuning, pb_TuningOutcome outcome, const char *cache);
+
 void pb_PrintTuningCase(const json_t *plan, size_t resumed);
 void pb_PrintTrial(const json_t *trial);
-void pb_PrintTuningSummary(const json_t *summary);
+void pb_PrintTuningSummary(const pb_Tuning *tuning, const json_t *summary);
 
 #endif

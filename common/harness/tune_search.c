@@ -9,9 +9,9 @@
 
 #include <math.h>
 
-/* Factors on a guessed time: for each choice that a move leaps over, and the most that one move's
- * effect may say about the next, which is also what a dropped trial counts as. */
-static const double LEAP = 1.1, LARGEST_EFFECT = 2;
+/* Factors on a guessed time: for each choice that a move leaps over, and the bounds on what one
+ * move's effect says about the next. A dropped trial counts as the largest. */
+static const double LEAP = 1.1, SMALLEST_EFFECT = 0.5, LARGEST_EFFECT = 4;
 
 static int place_of(const json_t *choices, const json_t *value) {
     for (size_t place = 0; place < json_array_size(choices); place++)
@@ -50,25 +50,6 @@ pb_Settings pb_SettingsOf(const json_t *record) {
     return write_settings(record, NULL, NULL, NULL);
 }
 
-json_t *pb_NewJournal(void) {
-    return json_pack("{s{} s{} s{}}", "trials", "made", "effects");
-}
-
-bool pb_IsDropped(const json_t *trial) {
-    return pb_Field(trial, "reason") != NULL;
-}
-
-json_t *pb_BestTrial(const json_t *journal) {
-    json_t *best = NULL, *trial;
-    const char *settings;
-    json_object_foreach(pb_Field(journal, "trials"), settings, trial) {
-        if (!pb_IsDropped(trial) &&
-            (!best || pb_NumberField(trial, "kernel_ms") < pb_NumberField(best, "kernel_ms")))
-            best = trial;
-    }
-    return best;
-}
-
 /* Numbers are in order, so a move among them goes up or down, past some others. Words have no
  * order: each is its own kind of move, and leaps over nothing. */
 static int classify(pb_Move *move, const char *name, const json_t *from, const json_t *to) {
@@ -89,7 +70,7 @@ static int classify(pb_Move *move, const char *name, const json_t *from, const j
 
 /* Replaces `best` with any move from this trial whose guessed time is below `least`. An effect seen
  * elsewhere is only half believed. */
-static void weigh_moves(const json_t *journal, const json_t *trial, double milliseconds,
+static void weigh_moves(const pb_Journal *journal, const json_t *trial, double milliseconds,
                         pb_Move *best, double *least) {
     pb_Settings own = pb_SettingsOf(trial);
     const char *name;
@@ -100,10 +81,12 @@ static void weigh_moves(const json_t *journal, const json_t *trial, double milli
             const json_t *choice = json_array_get(choices, place);
             pb_Move move = {.from = trial};
             pb_Print(move.name, "%s to %s=%s", own.text, name, json_string_value(choice));
-            if (json_equal(choice, value) || json_object_get(pb_Field(journal, "made"), move.name))
+            if (json_equal(choice, value) ||
+                json_object_get(pb_Field(journal->entries, "made"), move.name))
                 continue;
             int leaps = classify(&move, name, value, choice);
-            const json_t *effect = json_object_get(pb_Field(journal, "effects"), move.kind);
+            const json_t *effect =
+                json_object_get(pb_Field(journal->entries, "effects"), move.kind);
             double guess =
                 milliseconds * pow(LEAP, leaps) * (effect ? sqrt(json_number_value(effect)) : 1);
             if (guess < *least) {
@@ -116,12 +99,12 @@ static void weigh_moves(const json_t *journal, const json_t *trial, double milli
 }
 
 /* Dropped trials lead nowhere, except the first: the way to all others starts there. */
-bool pb_NextMove(const json_t *journal, const json_t *start, pb_Move *move) {
+bool pb_NextMove(const pb_Journal *journal, const json_t *start, pb_Move *move) {
     static const double NEVER_MS = 1e12;
     double least = INFINITY;
     const char *settings;
     json_t *trial;
-    json_object_foreach(pb_Field(journal, "trials"), settings, trial) {
+    json_object_foreach(pb_Field(journal->entries, "trials"), settings, trial) {
         if (!pb_IsDropped(trial))
             weigh_moves(journal, trial, pb_NumberField(trial, "kernel_ms"), move, &least);
         else if (trial == start)
@@ -130,13 +113,13 @@ bool pb_NextMove(const json_t *journal, const json_t *start, pb_Move *move) {
     return isfinite(least);
 }
 
-void pb_NoteMove(json_t *journal, const pb_Move *move, const json_t *to) {
-    json_object_set_new(pb_Field(journal, "made"), move->name, json_true());
+void pb_NoteMove(pb_Journal *journal, const pb_Move *move, const json_t *to) {
+    json_object_set_new(pb_Field(journal->entries, "made"), move->name, json_true());
     if (!to || pb_IsDropped(move->from))
         return;
     double effect = pb_IsDropped(to)
                         ? LARGEST_EFFECT
                         : pb_NumberField(to, "kernel_ms") / pb_NumberField(move->from, "kernel_ms");
-    json_object_set_new(pb_Field(journal, "effects"), move->kind,
-                        json_real(PB_CLAMP(effect, 1 / LARGEST_EFFECT, LARGEST_EFFECT)));
+    json_object_set_new(pb_Field(journal->entries, "effects"), move->kind,
+                        json_real(PB_CLAMP(effect, SMALLEST_EFFECT, LARGEST_EFFECT)));
 }
