@@ -1,0 +1,25 @@
+/* Results files: one record a line, only ever appended to. */
+#ifndef RUNNER_RESULTS_H
+#define RUNNER_RESULTS_H
+
+#include "words.h"
+
+typedef void RecordHandler(json_t *record, void *context);
+
+/* Passes over a record that was cut short, with a warning. Fails with PB_BAD_INPUT. */
+bool read_results(const char *path, RecordHandler *handle, void *context, pb_Error *error);
+
+typedef struct {
+    const char *path; /* NULL where records are not kept. */
+    int file;
+} Results;
+
+/* Both fail with PB_BAD_INPUT. A record that cannot be written is shown on standard error. */
+bool open_results(Results *results, const char *path, pb_Error *error);
+bool append_result(const Results *results, const json_t *record, pb_Error *error);
+void close_results(Results *results);
+
+void print_record_line(const json_t *record);
+bool has_status(const json_t *record, const char *status);
+
+#endif

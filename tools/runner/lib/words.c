@@ -1,0 +1,58 @@
+#include "words.h"
+
+json_t *add_words(json_t *words, const char *const *more) {
+    for (; *more; more++)
+        json_array_append_new(words, json_string_nocheck(*more));
+    return words;
+}
+
+const char *word_at(const json_t *words, size_t index) {
+    return json_string_value(json_array_get(words, index));
+}
+
+bool has_word(const json_t *words, const char *word) {
+    const char *candidate;
+    FOR_EACH_WORD(candidate, words) {
+        if (strcmp(candidate, word) == 0)
+            return true;
+    }
+    return false;
+}
+
+void add_items(json_t *words, const char *items) {
+    for (const char *end = NULL; !end || *end; items = end + 1) {
+        end = strchrnul(items, ',');
+        json_auto_t *item = json_stringn_nocheck(items, (size_t)(end - items));
+        if (!has_word(words, json_string_value(item)))
+            json_array_append(words, item);
+    }
+}
+
+void sort_words(json_t *words) {
+    for (size_t next = 1; next < json_array_size(words); next++) {
+        size_t place = next;
+        while (place > 0 && strcmp(word_at(words, place - 1), word_at(words, next)) > 0)
+            place--;
+        json_array_insert(words, place, json_array_get(words, next));
+        json_array_remove(words, next + 1);
+    }
+}
+
+Phrase join_words(const json_t *words) {
+    Phrase phrase = {""};
+    const char *word;
+    FOR_EACH_WORD(word, words) {
+        pb_Append(phrase.text, "%s%s", phrase.text[0] ? ", " : "", word);
+    }
+    return phrase.text[0] ? phrase : (Phrase){"none"};
+}
+
+void set_text(json_t *object, const char *key, const char *text) {
+    json_object_set_new_nocheck(object, key, json_string_nocheck(text));
+}
+
+json_t *member(json_t *object, const char *key, json_t *(*make)(void)) {
+    if (!json_object_get(object, key))
+        json_object_set_new_nocheck(object, key, make());
+    return json_object_get(object, key);
+}

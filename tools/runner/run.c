@@ -1,0 +1,63 @@
+#include "lib/jobs.h"
+#include "lib/python.h"
+#include "support/record.h"
+
+/* A picture is drawn from the output file, so there must be one. */
+static bool ensure_output(Job *job, pb_Error *error) {
+    if (json_object_get(job->options, "output"))
+        return true;
+    const char *scratch = scratch_folder(error);
+    if (scratch)
+        set_text(job->options, "output", make_path("%s/output", scratch).text);
+    return scratch != NULL;
+}
+
+static bool draw(const Job *job, const char *picture, pb_Error *error) {
+    json_auto_t *words =
+        NEW_WORDS("picture", job->benchmark, pb_TextField(job->options, "output"), picture);
+    if (job->dataset->folder.text[0])
+        ADD_WORDS(words, "--dataset", job->dataset->folder.text);
+    return call_python(words, error);
+}
+
+static bool run_task(Task *task, const Arguments *arguments, pb_Error *error) {
+    const char *picture = option(arguments, "picture");
+    bool as_json = option(arguments, "json") != NULL;
+    if (!positive_option(arguments, "timeout", &task->job.timeout, error) ||
+        (picture && !ensure_output(&task->job, error)))
+        return false;
+
+    json_auto_t *record = NULL;
+    if (!run_case(&task->site, task->job, as_json ? stderr : stdout, &record, error) &&
+        error->status == PB_INTERRUPTED)
+        return false;
+    int status = (int)pb_NumberField(record, "exit_status");
+    bool drawn = !picture || status != PB_DONE || draw(&task->job, picture, error);
+    pb_PrintRecord(record, as_json, option(arguments, "verbose") != NULL);
+    return drawn && end_with(status, error);
+}
+
+static bool run(const Arguments *arguments, pb_Error *error) {
+    Task task;
+    bool ok = open_task(&task, case_names(arguments), arguments, error) &&
+              run_task(&task, arguments, error);
+    close_task(&task);
+    return ok;
+}
+
+static const Option options[] = {
+    {"picture", "FILE.png", "Draw the result", 0, false},
+    {0},
+};
+
+const Command run_command = {
+    .name = "run",
+    .operands = CASE_OPERANDS,
+    .least = 3,
+    .most = 4,
+    .summary = "Run, verify and time one case",
+    .options = options,
+    .shared = HOST_OPTIONS CASE_OPTIONS "output verbose json trace timeout",
+    .benchmark_options = true,
+    .run = run,
+};
