@@ -39,13 +39,15 @@ INLINE Vector least_keys(Vector costs, Vector ranks) {
     return min(AS(Vector, low), AS(Vector, high));
 }
 #else
-/* Here a lane's sum stays in four 16-bit pieces until it is packed. */
+/* Here a lane's sum stays in four 16-bit pieces until it is packed. PoCL is slow to build and
+ * to run abs_diff. */
 INLINE Vector lane_sums(Vector a, Vector b) {
     Stored one = {a}, other = {b}, differences;
 #pragma unroll
-    for (int i = 0; i < LANES / 2; i++)
-        differences.parts[i] =
-            as_uint4(abs_diff(as_uchar16(one.parts[i]), as_uchar16(other.parts[i])));
+    for (int i = 0; i < LANES / 2; i++) {
+        uchar16 x = as_uchar16(one.parts[i]), y = as_uchar16(other.parts[i]);
+        differences.parts[i] = as_uint4(max(x, y) - min(x, y));
+    }
     return (differences.all & 0x00ff00ff) + (differences.all >> 8 & 0x00ff00ff);
 }
 
