@@ -28,7 +28,7 @@ RUNNER := $(OUT)/bin/parboil
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
 .PHONY: all run peers clean
-all: $(EXECUTABLES) $(if $(wildcard tools/runner/*.c),$(RUNNER))
+all: $(EXECUTABLES) $(RUNNER)
 
 run: | $(AFTER_SETUP)
 	@set -e; for name in sad conv2d separable-conv; do \

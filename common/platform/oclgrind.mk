@@ -1,5 +1,5 @@
 # Oclgrind, a simulator that reports races, uninitialised reads, stray accesses and API misuse.
-PLATFORM_CFLAGS = -O3 -g
+PLATFORM_CFLAGS = -O1 -g
 PLATFORM_PACKAGES = oclgrind
 LAUNCHER = sh $(call quote,$(CURDIR)/common/platform/oclgrind.sh)
 
