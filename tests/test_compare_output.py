@@ -114,7 +114,7 @@ def test_a_description_from_windows_with_quoted_names(root, compare, tmp_path):
     inputs = shutil.copytree(root / "datasets/conv2d/tiny/input", tmp_path / "set/input")
     (inputs / "image.npy").rename(inputs / "my image.npy")
     description = (
-        '\ufeffINPUTS:\t"my image.npy" mask.npy\r\nparameters: --border=valid\r\nIt\'s.\r\n'
+        '\ufeffINPUTS:\t"my image.npy",mask.npy\r\nparameters: --border=valid\r\nIt\'s.\r\n'
     )
     (inputs / "DESCRIPTION").write_bytes(description.encode())
     assert compare("conv2d", tmp_path / "set", golden(root, "tiny")[1:-1, 1:-1]).status == 0

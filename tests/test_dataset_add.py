@@ -1,5 +1,6 @@
 """`dataset add`, from each kind of file that people have."""
 
+import json
 import shutil
 import subprocess
 from pathlib import Path
@@ -241,3 +242,26 @@ def test_a_files_name_cannot_add_parameters():
     name = Path("grey.png").rename("a\nParameters: --border wrap\n.png")
     add("conv2d", name)
     assert "\nParameters" not in Path("sets/conv2d/mine/input/DESCRIPTION").read_text()
+
+
+@pytest.mark.parametrize(
+    ("benchmark", "name"),
+    [
+        ("conv2d", "colour.jpg"),
+        ("separable-conv", "deep.png"),
+        pytest.param("sad", "clip.mp4", marks=needs_ffmpeg),
+    ],
+)
+def test_two_commands_give_a_verified_time_and_a_picture(parboil, tmp_path, benchmark, name):
+    if benchmark == "sad":
+        encode(yuv420(8)[0], "32x16", "yuv420p", "-c:v", "mpeg4", name)
+    else:
+        Image.fromarray(RGB if name == "colour.jpg" else DEEP[..., 0]).save(name)
+    home = {"XDG_DATA_HOME": tmp_path}
+    added = parboil("dataset", "add", benchmark, "mine", name, env=home)
+    assert added.returncode == 0, added.stderr
+    options = ("--picture", "out.png", "--json", "--samples", 1)
+    record = json.loads(parboil("run", benchmark, "cpu", "mine", *options, env=home).stdout)
+    assert (record["status"], record["golden"]) == ("pass", True)
+    assert record["kernel_ms"]["median"] > 0
+    assert np.ptp(Image.open("out.png")) > 0

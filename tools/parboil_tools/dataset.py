@@ -46,7 +46,7 @@ def _parser() -> Parser:
         metavar="FILE",
         help="sad: a video, or the reference and the frame; filters: a picture or video",
     )
-    parser.add_argument("--root", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--root", type=Path, default=Path(), help=argparse.SUPPRESS)
     parser.add_argument(
         "--mask", help=f"{masks.NAMES}, a .npy or a text file (default: {_DEFAULT_MASK})"
     )

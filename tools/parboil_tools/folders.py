@@ -36,7 +36,7 @@ def read_description(folder: Path) -> Description:
         key = key.strip().lower()
         if colon and key in words:
             try:
-                words[key] += shlex.split(value)
+                words[key] += shlex.split(value.replace(",", " ") if key == "inputs" else value)
             except ValueError as error:
                 raise CommandError(f"{path}: {str(error).lower()} in `{line}`") from error
     if not words["inputs"] or "\0" in "".join(words["inputs"]):
