@@ -59,7 +59,7 @@ def executable():
     def build(name, platform=PLATFORM):
         target = f"build/{platform}/bin/{name}"
         (ROOT / "build").mkdir(exist_ok=True)
-        with open(ROOT / "build/lock", "w") as lock:  # The lock that ./parboil builds under.
+        with (ROOT / "build/lock").open("w") as lock:  # The lock that ./parboil builds under.
             fcntl.flock(lock, fcntl.LOCK_EX)
             make = ["make", "-s", f"-j{os.cpu_count()}", f"PLATFORM={platform}", target]
             subprocess.run(make, cwd=ROOT, check=True)

@@ -8,14 +8,20 @@
 #include <stdlib.h>
 
 extern const Command list_command, describe_command, devices_command, run_command, peak_command,
-    check_command, tune_command, export_command, dataset_command, compare_output_command,
-    report_command, compile_command, clean_command, debug_command, help_command;
+    batch_command, compare_command, report_command, check_command, tune_command, export_command,
+    dataset_command, compare_output_command, compile_command, clean_command, debug_command,
+    help_command;
 
 const Command *const commands[] = {
-    &list_command,   &describe_command, &devices_command,        &run_command,
-    &peak_command,   &report_command,   &check_command,          &tune_command,
-    &export_command, &dataset_command,  &compare_output_command, &compile_command,
-    &clean_command,  &debug_command,    &help_command,           NULL,
+    &list_command,           &describe_command,
+    &devices_command,        &run_command,
+    &peak_command,           &batch_command,
+    &compare_command,        &report_command,
+    &check_command,          &tune_command,
+    &export_command,         &dataset_command,
+    &compare_output_command, &compile_command,
+    &clean_command,          &debug_command,
+    &help_command,           NULL,
 };
 
 const Command *find_command(const char *name, pb_Error *error) {

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -113,4 +114,26 @@ void print_record_line(const json_t *record) {
 
 bool has_status(const json_t *record, const char *status) {
     return strcmp(pb_TextField(record, "status"), status) == 0;
+}
+
+pb_Status exit_status(const json_t *record) {
+    const json_t *status = pb_Field(record, "exit_status");
+    return status ? (pb_Status)json_integer_value(status) : PB_RUN_FAILED;
+}
+
+pb_Word digest_field(const json_t *record, const char *name) {
+    char *dump = json_dumps(pb_Field(record, name), JSON_SORT_KEYS);
+    const char *text = dump ? dump : "{}";
+    pb_Word digest;
+    pb_Print(digest.text, "%016" PRIx64, pb_Digest(0, text, strlen(text)));
+    free(dump);
+    return digest;
+}
+
+Phrase problem_key(const json_t *record) {
+    Phrase key;
+    pb_Print(key.text, "%s\n%s\n%s", pb_TextField(record, "benchmark"),
+             pb_TextField(record, pb_Field(record, "input_digest") ? "input_digest" : "dataset"),
+             digest_field(record, "options").text);
+    return key;
 }

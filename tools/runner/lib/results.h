@@ -21,5 +21,12 @@ void close_results(Results *results);
 
 void print_record_line(const json_t *record);
 bool has_status(const json_t *record, const char *status);
+pb_Status exit_status(const json_t *record);
+
+/* Equal where two records' fields are. A missing field is as an empty object. */
+pb_Word digest_field(const json_t *record, const char *name);
+
+/* Equal for records of the same benchmark, input and options. */
+Phrase problem_key(const json_t *record);
 
 #endif

@@ -38,13 +38,17 @@ void sort_words(json_t *words) {
     }
 }
 
-Phrase join_words(const json_t *words) {
+Phrase join_with(const json_t *words, const char *separator) {
     Phrase phrase = {""};
     const char *word;
     FOR_EACH_WORD(word, words) {
-        pb_Append(phrase.text, "%s%s", phrase.text[0] ? ", " : "", word);
+        pb_Append(phrase.text, "%s%s", word_index > 0 ? separator : "", word);
     }
-    return phrase.text[0] ? phrase : (Phrase){"none"};
+    return phrase;
+}
+
+Phrase join_words(const json_t *words) {
+    return word_at(words, 0) ? join_with(words, ", ") : (Phrase){"none"};
 }
 
 void set_text(json_t *object, const char *key, const char *text) {

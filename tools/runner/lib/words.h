@@ -23,10 +23,12 @@ bool has_word(const json_t *words, const char *word);
 void add_items(json_t *words, const char *items);
 void sort_words(json_t *words);
 
-/* "a, b, c" for a message, or "none". */
 typedef struct {
     char text[2048];
 } Phrase;
+Phrase join_with(const json_t *words, const char *separator);
+
+/* "a, b, c" for a message, or "none". */
 Phrase join_words(const json_t *words);
 
 /* Sets a member of an object to a string of any bytes. */

@@ -1,0 +1,102 @@
+/* Suites: files of batch's options. Those before the first [section] apply to every section. */
+#include "batch.h"
+
+#include "support/files.h"
+
+#include <stdlib.h>
+
+/* These hold for a whole batch, so they belong on the command line. */
+#define WHOLE_BATCH_OPTIONS                                                                        \
+    HOST_OPTIONS "suite device platform label output resume repeat shard timeout json"
+
+static bool find_suite(const char *name, Path *path, pb_Error *error) {
+    json_auto_t *names = json_array();
+    add_names(names, in_root("suites").text, ".suite");
+    *path = has_word(names, name) ? in_root("suites/%s.suite", name) : make_path("%s", name);
+    return path_exists(path->text) ||
+           pb_Fail(error, PB_BAD_USAGE, "there is no suite \"%s\"; give a file, or one of: %s",
+                   name, join_words(names).text);
+}
+
+static bool parse_line(const char *line, Arguments *section, pb_Error *error) {
+    json_auto_t *words = json_array();
+    if (!pb_SplitArguments(line, words))
+        return pb_Fail(error, PB_BAD_INPUT, "a quote is left open");
+    for (size_t index = 0; word_at(words, index); index++)
+        if (word_at(words, index)[0] == '#')
+            while (word_at(words, index))
+                json_array_remove(words, index);
+    if (!parse_arguments(section, words, error))
+        return false;
+    if (operand(section, 0))
+        return pb_Fail(error, PB_BAD_INPUT,
+                       "\"%s\" is no option; lists take no spaces, and comments start with #",
+                       operand(section, 0));
+    const char *name;
+    json_t *values;
+    json_object_foreach(section->options, name, values) {
+        if (pb_FindWord(WHOLE_BATCH_OPTIONS, name) >= 0)
+            return pb_Fail(error, PB_BAD_INPUT, "--%s belongs on the command line", name);
+    }
+    return true;
+}
+
+/* Adds the options before the first section to `sections`, and then each section's. */
+static bool read_suite(const char *path, const Command *command, json_t *sections,
+                       pb_Error *error) {
+    char *text = pb_ReadText(path, error);
+    if (!text)
+        return false;
+    Arguments section = new_arguments(command);
+    json_array_append(sections, section.options);
+    bool ok = true;
+    int number = 0;
+    for (char *rest = text, *line; ok && (line = strsep(&rest, "\n"));) {
+        number++;
+        line += strspn(line, " \t");
+        if (line[0] == '[') {
+            free_arguments(&section);
+            section = new_arguments(command);
+            json_array_append(sections, section.options);
+            line += strcspn(line, "]");
+            line += line[0] == ']';
+        }
+        ok = line[strspn(line, " \t")] == '#' || parse_line(line, &section, error);
+    }
+    free_arguments(&section);
+    free(text);
+    return ok || pb_Fail(error, PB_BAD_INPUT, "%s:%d: %s", path, number, error->message);
+}
+
+/* Later options replace earlier ones. That goes for each swept name on its own, and an option and a
+ * sweep of the same name replace one another. */
+static void override(json_t *selection, json_t *options) {
+    json_auto_t *sweeps = json_array();
+    const char *sweep;
+    FOR_EACH_WORD(sweep, json_object_get(selection, "sweep")) {
+        if (!json_object_getn(options, sweep, strcspn(sweep, "=")))
+            ADD_WORDS(sweeps, sweep);
+    }
+    json_array_extend(sweeps, json_object_get(options, "sweep"));
+    json_object_update(selection, options);
+    json_object_set(selection, "sweep", sweeps);
+}
+
+json_t *read_selections(const Arguments *arguments, pb_Error *error) {
+    const char *name = option(arguments, "suite");
+    json_auto_t *sections = json_array();
+    Path path;
+    if (name && !(find_suite(name, &path, error) &&
+                  read_suite(path.text, arguments->command, sections, error)))
+        return NULL;
+
+    json_t *selections = json_array();
+    for (size_t index = 1; index < PB_MAX(json_array_size(sections), 2); index++) {
+        json_t *selection = json_object();
+        override(selection, json_array_get(sections, 0));
+        override(selection, json_array_get(sections, index));
+        override(selection, arguments->options);
+        json_array_append_new(selections, selection);
+    }
+    return selections;
+}

@@ -1,0 +1,27 @@
+/* The parts of `compare`. */
+#ifndef RUNNER_COMPARE_H
+#define RUNNER_COMPARE_H
+
+#include "../lib/command.h"
+
+/* A file's runs, as an object that gives for each case an object that gives for each variant a list
+ * of records. With a `device`, only runs there are kept, and where they ran is no part of the case.
+ * NULL on error. */
+json_t *read_cases(const char *path, const char *device, pb_Error *error);
+
+/* Where a record's case ran, for people. */
+Phrase describe_place(const json_t *record);
+
+/* How many times longer the new runs take, and the interval that this surely lies in. */
+typedef struct {
+    double old_ms, new_ms;
+    double ratio, low, high;
+    bool from_intervals; /* There were too few runs, so the records' own intervals were used. */
+} Change;
+
+enum { ENOUGH_RUNS = 3 };
+
+/* Both are lists of timed records, with at least one each. `threshold` is a fraction. */
+Change estimate_change(const json_t *old_runs, const json_t *new_runs, double threshold);
+
+#endif
