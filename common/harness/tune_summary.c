@@ -23,8 +23,8 @@ static json_t *describe_dropped(const pb_Journal *journal) {
 
 json_t *pb_SummariseTuning(const pb_Tuning *tuning, pb_TuningOutcome outcome, const char *cache) {
     static const char *const outcomes[] = {"builtin", "tuned", "unconfirmed"};
-    static const char *const fields[] = {"schema",  "benchmark", "version", "dataset",
-                                         "options", "problem",   "family",  "device"};
+    static const char *const fields[] = {"benchmark", "version", "dataset", "options",
+                                         "problem",   "family",  "device"};
     json_t *summary = json_object();
     for (size_t index = 0; index < PB_COUNT(fields); index++)
         json_object_set(summary, fields[index], pb_Field(tuning->plan, fields[index]));
