@@ -123,7 +123,7 @@ def test_crash_costs_one_case(sad):
     ids=str,
 )
 def test_lying_clock_gives_way_to_the_hosts(sad, fault, note):
-    record = record_of(sad, *SMALL, "--samples", 5, env=interposed(**fault))
+    record = record_of(sad, *SMALL, "--samples", 5, "--no-limit", env=interposed(**fault))
     assert (record["status"], record["clock"]) == ("pass", "host")
     assert note in record["clock_note"]
     assert record["kernel_ms"]["min"] > 0

@@ -2,6 +2,7 @@
 #include "harness/run.h"
 
 #include "harness/describe.h"
+#include "harness/oclgrind.h"
 #include "harness/settings.h"
 #include "opencl/devices.h"
 #include "opencl/limits.h"
@@ -84,6 +85,7 @@ static bool plan(pb_Run *run, pb_Error *error) {
 
 static bool open_queue(pb_Run *run, pb_Error *error) {
     pb_Queue *queue = run->queue;
+    pb_PrepareOclgrind(&run->plan, queue);
     if (!pb_OpenQueue(queue, &run->device, error))
         return false;
     queue->clock = (pb_Clock){.choice = (pb_ClockChoice)run->request->clock};
@@ -157,20 +159,9 @@ static bool pass(pb_Run *run, pb_Pass *times, pb_Error *error) {
     return pb_RunPass(&run->execution, (int)PB_MAX(run->request->burst, 1), times, error);
 }
 
-/* Oclgrind tells the program nothing of a race or a stray access; it only writes to its log. */
-static bool heed_oclgrind(pb_Error *error) {
-    const char *path = getenv("OCLGRIND_LOG");
-    char *log = path ? pb_ReadText(path, error) : NULL;
-    const char *first = log ? log + strspn(log, "\n") : "";
-    bool clean = !*first || pb_Fail(error, PB_RUN_FAILED, "Oclgrind reports: %.*s",
-                                    (int)strcspn(first, "\n"), first);
-    free(log);
-    return clean;
-}
-
 static bool last_pass(pb_Run *run, pb_Pass *times, pb_Result *result, pb_Error *error) {
     if (!pb_BeginLastPass(&run->execution, error) || !pb_Evict(&run->evictor, error) ||
-        !pass(run, times, error) || !heed_oclgrind(error) ||
+        !pass(run, times, error) || !pb_HeedOclgrind(error) ||
         !pb_EndLastPass(&run->execution, &result->data, error))
         return false;
     result->layout = run->plan.layout;

@@ -1,0 +1,82 @@
+"""`check` on every OpenCL driver that is here. `.ci/driver NAME` unpacks those in build/drivers."""
+
+import json
+import shutil
+
+import pytest
+
+from harness import KERNELS, ONCE, launch, record_of
+from interposed import interposed
+
+pytestmark = pytest.mark.slow
+each_benchmark = pytest.mark.parametrize("benchmark", ["sad", "conv2d", "separable-conv"])
+
+
+@pytest.fixture
+def driver(root):
+    def variables(name):
+        folder = root / "build/drivers" / name
+        if not (folder / "driver.icd").exists():
+            pytest.skip(f"run `.ci/driver {name}` first")
+        return {"OCL_ICD_VENDORS": folder, "RUSTICL_ENABLE": "llvmpipe"}
+
+    return variables
+
+
+@pytest.fixture
+def oclgrind(root, executable):
+    """oclgrind("sad", ...) runs `check` as that platform's launcher does."""
+    if not shutil.which("oclgrind"):
+        pytest.skip("run `make setup PLATFORM=oclgrind` first")
+
+    def check(benchmark, *arguments):
+        launcher = ("sh", root / "common/platform/oclgrind.sh", executable(benchmark, "default"))
+        return launch(*launcher, "check", "--guard", 0, *arguments)
+
+    return check
+
+
+def assert_passed(done):
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@each_benchmark
+def test_default_device(executable, benchmark):
+    assert_passed(launch(executable(benchmark), "check"))
+
+
+@each_benchmark
+def test_intel(executable, driver, benchmark):
+    assert_passed(launch(executable(benchmark), "check", "--cases", 40, env=driver("intel")))
+
+
+@pytest.mark.parametrize(
+    ("benchmark", "work"), [("sad", 7000), ("conv2d", 1500), ("separable-conv", 1500)]
+)
+def test_oclgrind(oclgrind, benchmark, work):
+    assert_passed(oclgrind(benchmark, "--max-work", work, "--cases", 20))
+
+
+def test_missing_barrier_is_found_under_oclgrind(oclgrind):
+    planted = ("--kernel", KERNELS / "planted.cl", "--mode", "vectors", "--range", 1)
+    arguments = (*planted, "--max-work", 5000, "--cases", 2, "--json")
+    assert_passed(oclgrind("sad", *arguments))
+    done = oclgrind("sad", *arguments, "--build-options", "-DBUG=MISSING_BARRIER")
+    record = json.loads(done.stdout.splitlines()[-1])
+    assert (done.returncode, record["status"], record["kernel_ms"]) == (2, "failed", None)
+    assert "data race" in record["reason"]
+
+
+def test_half_arithmetic_runs_where_it_is_not_listed(executable, driver):
+    arguments = ("--dataset", "random:33x9", "--accumulate", "f16", "--samples", 1)
+    env = driver("intel") | interposed(embedded=1)
+    assert record_of(executable("conv2d"), *arguments, env=env)["status"] == "pass"
+
+
+def test_rusticls_clock_is_noticed(executable, driver):
+    record = record_of(executable("sad"), *ONCE, env=driver("rusticl"))
+    assert record["status"] == "pass"
+    if not record["device"]["driver"].startswith("22."):
+        pytest.skip("this is about Mesa 22, whose event times are 0, 1, 2 and 3")
+    assert record["clock"] == "host"
+    assert "timer resolution of 0" in record["clock_note"]
