@@ -6,8 +6,13 @@
 #include "conv2d_window.cl"
 #include "filter_lanes.cl"
 
-typedef WIDE(SUM) Sums;
-#define TO_SUMS WIDE(JOIN(convert_, SUM))
+#if HALF_SUMS
+typedef WIDE(half) Sums;
+#define TO_SUMS WIDE(convert_half)
+#else
+typedef Floats Sums;
+#define TO_SUMS
+#endif
 
 /* LANES values that all lie inside the image. */
 Floats read_values(INPUT input, Band band, int row, int column) {

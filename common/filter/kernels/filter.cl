@@ -1,6 +1,11 @@
 /* What all filter kernels share: types, borders, loads, rounding and stores, in OpenCL C 1.1.
  * common/filter/plan.c gives the defines and arguments, and docs/filters.md lists them. */
 
+/* Defines are tested in ordinary conditions, so that every branch is compiled. */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wconstant-logical-operand"
+#endif
+
 /* TYPE and OUT_TYPE */
 #define U8 0
 #define F16 1
@@ -44,11 +49,10 @@ typedef int Result;
 
 #if HALF_SUMS
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
-#define SUM half
+typedef half Sum;
 #else
-#define SUM float
+typedef float Sum;
 #endif
-typedef SUM Sum;
 
 #if CONSTANT_WEIGHTS
 typedef constant float *Weights;

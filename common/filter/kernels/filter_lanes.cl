@@ -1,8 +1,6 @@
 /* filter.cl's loads and stores for LANES consecutive values (1, 4, 8 or 16), at any alignment. */
 #include "filter.cl"
-
-#define JOIN_NOW(name, lanes) name##lanes
-#define JOIN(name, lanes) JOIN_NOW(name, lanes)
+#include "vectors.cl"
 
 /* WIDE(float) is float8 where LANES is 8. */
 #if LANES == 1
@@ -10,7 +8,7 @@
 #define LOAD_LANES(pointer) (*(pointer))
 #define STORE_LANES(lanes, pointer) (*(pointer) = (lanes))
 #else
-#define WIDE(name) JOIN(name, LANES)
+#define WIDE(name) VECTOR(name, LANES)
 #define LOAD_LANES(pointer) WIDE(vload)(0, pointer)
 #define STORE_LANES(lanes, pointer) WIDE(vstore)(lanes, 0, pointer)
 #endif
