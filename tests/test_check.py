@@ -95,6 +95,7 @@ def test_misuse_is_refused_before_any_case(sad, arguments, status):
 def test_hang_is_bounded(sad):
     status, records = checked(sad, *ONE_PROGRAM, "--timeout", 2, env=interposed(hang=1))
     assert (status, [record["status"] for record in records]) == (2, ["timeout"])
+    assert " --timeout 2 " in records[0]["reason"].splitlines()[-1]
 
 
 def test_crash_is_reported(sad):

@@ -47,7 +47,8 @@ static bool prepare(pb_Checker *checker, pb_Error *error) {
 
 static json_t *explain_failure(const pb_Checker *checker, pb_Trial *trial, json_t *record) {
     record = pb_ShrinkTrial(checker, trial, record);
-    char *command = pb_TrialCommand(checker, trial);
+    bool hangs = strcmp(pb_TextField(record, "status"), "timeout") == 0;
+    char *command = pb_TrialCommand(checker, trial, hangs);
     json_t *text = pb_JsonText(command);
     json_object_set_new(record, "reason",
                         json_sprintf("%s\n%s", pb_TextField(record, "reason"),

@@ -37,7 +37,7 @@ json_t *pb_RunTrial(const pb_Checker *checker, const pb_Trial *trial);
 json_t *pb_PlanTrial(const pb_Checker *checker, const pb_Trial *trial);
 
 /* The `./parboil run` command for a trial, for the caller to free. */
-char *pb_TrialCommand(const pb_Checker *checker, const pb_Trial *trial);
+char *pb_TrialCommand(const pb_Checker *checker, const pb_Trial *trial, bool hangs);
 
 /* Turns the previous trial into number `index`. Neighbours share options and settings, and so a
  * built program. */

@@ -23,9 +23,9 @@ static void add_option(json_t *words, const char *name, const char *value) {
     add_word(words, value);
 }
 
-static void add_number(json_t *words, const char *name, long long value) {
+static void add_number(json_t *words, const char *name, double value) {
     pb_Word text;
-    pb_Print(text.text, "%lld", value);
+    pb_Print(text.text, "%.10g", value);
     add_option(words, name, text.text);
 }
 
@@ -57,6 +57,10 @@ static void add_trial(json_t *words, const pb_Checker *checker, const pb_Trial *
                    trial->options.items[index].value.text);
 }
 
+static double timeout_of(const pb_Request *request) {
+    return request->timeout > 0 ? request->timeout : DEFAULT_TIMEOUT_SECONDS;
+}
+
 static json_t *ask(const pb_Checker *checker, const pb_Trial *trial, bool plan_only) {
     json_t *words = json_copy(checker->arguments);
     add_option(words, "impl", checker->version->name);
@@ -64,8 +68,8 @@ static json_t *ask(const pb_Checker *checker, const pb_Trial *trial, bool plan_o
     if (plan_only)
         add_word(words, "--plan-only");
     add_trial(words, checker, trial);
-    double timeout = checker->request->timeout > 0 ? 0 : DEFAULT_TIMEOUT_SECONDS;
-    json_t *record = pb_AskWorker(checker->worker, words, timeout, (pb_Listener){0});
+    json_t *record =
+        pb_AskWorker(checker->worker, words, timeout_of(checker->request), (pb_Listener){0});
     json_decref(words);
     return record;
 }
@@ -91,12 +95,14 @@ static void add_request(json_t *words, const pb_Request *request) {
         add_number(words, "guard", request->guard);
 }
 
-char *pb_TrialCommand(const pb_Checker *checker, const pb_Trial *trial) {
+char *pb_TrialCommand(const pb_Checker *checker, const pb_Trial *trial, bool hangs) {
     json_t *words = json_pack("[sssss]", "./parboil", "run", pb_benchmark.name,
                               checker->version->name, dataset_of(trial).text);
     if (strcmp(pb_build_platform, "default") != 0)
         add_word(words, pb_build_platform);
     add_request(words, checker->request);
+    if (hangs)
+        add_number(words, "timeout", timeout_of(checker->request));
     add_trial(words, checker, trial);
     const char *name;
     json_t *value;
