@@ -3,6 +3,7 @@
 
 #include "support/files.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 /* These hold for a whole batch, so they belong on the command line. */
@@ -18,14 +19,18 @@ static bool find_suite(const char *name, Path *path, pb_Error *error) {
                    name, join_words(names).text);
 }
 
+static void cut_comment(char *line) {
+    char *mark = strchr(line, '#');
+    while (mark && mark > line && !isblank((unsigned char)mark[-1]))
+        mark = strchr(mark + 1, '#');
+    if (mark)
+        *mark = '\0';
+}
+
 static bool parse_line(const char *line, Arguments *section, pb_Error *error) {
     json_auto_t *words = json_array();
     if (!pb_SplitArguments(line, words))
         return pb_Fail(error, PB_BAD_INPUT, "a quote is left open");
-    for (size_t index = 0; word_at(words, index); index++)
-        if (word_at(words, index)[0] == '#')
-            while (word_at(words, index))
-                json_array_remove(words, index);
     if (!parse_arguments(section, words, error))
         return false;
     if (operand(section, 0))
@@ -53,6 +58,7 @@ static bool read_suite(const char *path, const Command *command, json_t *section
     int number = 0;
     for (char *rest = text, *line; ok && (line = strsep(&rest, "\n"));) {
         number++;
+        cut_comment(line);
         line += strspn(line, " \t");
         if (line[0] == '[') {
             free_arguments(&section);
@@ -61,7 +67,7 @@ static bool read_suite(const char *path, const Command *command, json_t *section
             line += strcspn(line, "]");
             line += line[0] == ']';
         }
-        ok = line[strspn(line, " \t")] == '#' || parse_line(line, &section, error);
+        ok = parse_line(line, &section, error);
     }
     free_arguments(&section);
     free(text);
