@@ -14,7 +14,7 @@ static const double DEFAULT_BUDGET_SECONDS = 60;
 
 /* A winner must be this many times as fast as the built-in settings. */
 static const double LEAST_GAIN = 1.03;
-enum { ROUNDS = 4 };
+enum { MOST_ROUNDS = 4 };
 
 enum { REVIEW_INTERVAL = 5 /* Trials. */ };
 
@@ -89,10 +89,15 @@ static bool begin(pb_Tuning *tuning, pb_Error *error) {
     return pb_NumberField(trial, "exit_status") != PB_BAD_INPUT || fail_as(trial, "", error);
 }
 
+/* On a large input, a full contest would leave too little of the budget to the search. */
+static int count_rounds(const pb_Tuner *tuner) {
+    return 2 * MOST_ROUNDS * tuner->timing < tuner->budget / 4 ? MOST_ROUNDS : MOST_ROUNDS / 2;
+}
+
 /* Leaves time for the contest: its steps, and building both programs again. */
 static bool has_time_to_search(pb_Tuning *tuning) {
     pb_Tuner *tuner = &tuning->tuner;
-    double contest = 1.25 * (tuner->full_check + 2 * ROUNDS * tuner->timing) +
+    double contest = 1.25 * (tuner->full_check + 2 * count_rounds(tuner) * tuner->timing) +
                      fmin(tuner->slowest_check, tuner->budget / 10);
     tuner->deadline = tuning->end - contest;
     return pb_Now() < tuner->deadline;
@@ -129,8 +134,9 @@ static void search(pb_Tuning *tuning) {
 
 /* The two take turns, and the order alternates, so that a drifting machine favours neither. False
  * if the deadline came first. */
-static bool take_turns(pb_Tuner *tuner, json_t *const trials[2], double times[2][ROUNDS]) {
-    for (int round = 0; round < ROUNDS; round++) {
+static bool take_turns(pb_Tuner *tuner, int rounds, json_t *const trials[2],
+                       double times[2][MOST_ROUNDS]) {
+    for (int round = 0; round < rounds; round++) {
         for (int turn = 0; turn < 2; turn++) {
             int side = (round + turn) % 2;
             if (!pb_IsDropped(trials[side]) && !pb_TimeAgain(tuner, trials[side]))
@@ -145,20 +151,21 @@ static bool take_turns(pb_Tuner *tuner, json_t *const trials[2], double times[2]
  * gain is between those. A winner must gain in the typical round as well. */
 static bool hold_contest(pb_Tuning *tuning, json_t *rival) {
     json_t *const trials[] = {tuning->builtin, rival};
-    double times[2][ROUNDS], gains[ROUNDS], least[2];
-    if (!take_turns(&tuning->tuner, trials, times))
+    double times[2][MOST_ROUNDS], gains[MOST_ROUNDS], least[2];
+    int rounds = count_rounds(&tuning->tuner);
+    if (!take_turns(&tuning->tuner, rounds, trials, times))
         return false;
     if (pb_IsDropped(tuning->builtin) || pb_IsDropped(rival)) {
         tuning->winner = pb_IsDropped(rival) ? NULL : rival;
         return true;
     }
-    for (int round = 0; round < ROUNDS; round++)
+    for (int round = 0; round < rounds; round++)
         gains[round] = times[0][round] / times[1][round];
     for (int side = 0; side < 2; side++) {
-        least[side] = pb_Summarise(times[side], ROUNDS).min;
+        least[side] = pb_Summarise(times[side], rounds).min;
         json_object_set_new(trials[side], "kernel_ms", json_real(least[side]));
     }
-    if (fmin(least[0] / least[1], pb_Summarise(gains, ROUNDS).median) >= LEAST_GAIN)
+    if (fmin(least[0] / least[1], pb_Summarise(gains, rounds).median) >= LEAST_GAIN)
         tuning->winner = rival;
     return true;
 }

@@ -77,6 +77,8 @@ static void print_outcome(const json_t *summary) {
     if (strcmp(outcome, "unconfirmed") == 0)
         puts("The budget ran out before the best was confirmed, so nothing has changed. Tune again "
              "to go on.");
+    else if (pb_NumberField(summary, "tried") == 1 && !json_is_true(pb_Field(summary, "exhausted")))
+        puts("The budget left no time to search. Give a larger --budget or a smaller input.");
     else if (strcmp(outcome, "builtin") == 0)
         printf("Nothing tried is clearly faster than the built-in settings.%s\n",
                strcmp(cache, "cleared") == 0 ? " The earlier tuned ones are cleared." : "");
@@ -88,7 +90,7 @@ static void print_outcome(const json_t *summary) {
 }
 
 void pb_PrintTuningSummary(const pb_Tuning *tuning, const json_t *summary) {
-    printf("\nTried %.0f candidates%s in %.1f s, and dropped %zu.\n",
+    printf("\nCandidates: %.0f tried%s in %.1f s, and %zu dropped.\n",
            pb_NumberField(summary, "tried"),
            json_is_true(pb_Field(summary, "exhausted")) ? ", which is all of them," : "",
            pb_NumberField(summary, "seconds"), json_array_size(pb_Field(summary, "dropped")));

@@ -137,8 +137,8 @@ static bool check_first(pb_Tuner *tuner, const json_t *plan, json_t *trial) {
     if (isnan(seconds))
         return false;
     tuner->last_check = seconds;
-    if (!pb_IsDropped(trial))
-        tuner->slowest_check = fmax(tuner->slowest_check, seconds);
+    /* One that was given up may have hung, or only have been slow to build: the next gets more. */
+    tuner->slowest_check = fmax(tuner->slowest_check, pb_IsDropped(trial) ? seconds / 2 : seconds);
     return true;
 }
 
