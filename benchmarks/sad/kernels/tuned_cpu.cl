@@ -33,7 +33,8 @@
 #define STEPS ((SPAN * SPAN + STEP - 1) / STEP)
 #define MOST_ROWS (WINDOW_ROWS < SPAN ? WINDOW_ROWS : SPAN)
 
-/* The offsets that the window covers, in order. The last is repeated, to fill its step. */
+/* The offsets that the window covers, in order. The last is repeated, to fill its step. There is
+ * spare room for listing them eight at a time. */
 typedef struct {
     uint places[MOST_ROWS * SPAN + 16]; /* Of the macroblocks' corner, in bytes into the window. */
     uint ranks[MOST_ROWS * SPAN + 16];
@@ -54,6 +55,7 @@ INLINE void list_offsets(Offsets *offsets, int top, int rows) {
         }
 }
 
+/* A sink takes each block's costs as they are made. */
 #if TABLE
 typedef __global Vector *Sink;
 

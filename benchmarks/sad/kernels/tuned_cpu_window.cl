@@ -1,7 +1,8 @@
 /* Copies pixels from the pictures into lanes.
  *
  * Pictures are read in runs of sixteen pixels that line up with the macroblocks, so each run is
- * wholly inside the picture or wholly outside. A lane holds a quad: four of those columns. */
+ * wholly inside the picture or wholly outside. A lane holds a quad: four of those columns. A
+ * macroblock's corner is its run and its first row. */
 
 #define MARGIN_QUADS ((RANGE + 3) / 4)
 #define MARGIN_RUNS ((RANGE + 15) / 16)
@@ -60,7 +61,8 @@ INLINE void slide(Stored *vectors) {
     vectors[3].all = middle >> 16 | right << 16;
 }
 
-/* The window's first row is `down` rows below each corner. */
+/* The window's first row is `down` rows below each corner. Where a lane has two rows, a first turn
+ * at y = -1 loads `upper`; what it writes is overwritten. */
 INLINE void copy_window(Stored window[][WINDOW_WIDTH], int height, Picture reference,
                         const int2 corners[LANES], int down) {
     Vector upper[WINDOW_QUADS] = {0};
