@@ -8,7 +8,7 @@
 pb_Bound pb_FilterBound(const pb_Filter *filter) {
     double largest = fmax(1, filter->largest_pixel);
     for (int i = 0; i < filter->taps; i++)
-        largest = fmax(largest, fabsf(filter->weights[i]));
+        largest = PB_MAX(largest, fabsf(filter->weights[i]));
     return (pb_Bound){
         .relative = (filter->taps + 8) * (filter->half_sums ? 0x1p-11 : 0x1p-24),
         .absolute = filter->taps * (filter->half_sums ? 0x1p-14 : 0x1p-126) * largest,

@@ -19,6 +19,9 @@ static void make_image(pb_Buffer *buffer, const pb_Filter *filter, int rows) {
         [PB_U8] = CL_UNSIGNED_INT8, [PB_F16] = CL_HALF_FLOAT, [PB_F32] = CL_FLOAT};
     bool rgba = filter->channels == 4;
     buffer->format = (cl_image_format){rgba ? CL_RGBA : CL_R, types[filter->type]};
+    /* PoCL 3.1 misreads halves with one channel, so these go as their bits. */
+    if (filter->type == PB_F16 && !rgba)
+        buffer->format.image_channel_data_type = CL_UNSIGNED_INT16;
     buffer->width = (size_t)filter->width * (rgba ? 1 : filter->channels);
     buffer->height = rows;
 }
@@ -49,6 +52,8 @@ pb_FilterBuffers pb_BeginFilterPlan(pb_Plan *plan, const pb_Filter *filter, pb_S
     pb_Define(plan, "MASK_WIDTH", filter->mask_width);
     pb_Define(plan, "MASK_HEIGHT", filter->mask_height);
     pb_Define(plan, "BORDER", filter->border);
+    pb_Define(plan, "MASK_FITS",
+              filter->mask_width <= filter->width && filter->mask_height <= filter->height);
     pb_Define(plan, "ROUNDING", filter->rounding);
     pb_Define(plan, "HALF_SUMS", filter->half_sums);
     pb_Define(plan, "IMAGE_INPUT", storage == PB_IN_IMAGE);

@@ -1,11 +1,6 @@
 /* What all filter kernels share: types, borders, loads, rounding and stores, in OpenCL C 1.1.
  * common/filter/plan.c gives the defines and arguments, and docs/filters.md lists them. */
 
-/* Defines are tested in ordinary conditions, so that every branch is compiled. */
-#ifdef __clang__
-#pragma clang diagnostic ignored "-Wconstant-logical-operand"
-#endif
-
 /* TYPE and OUT_TYPE */
 #define U8 0
 #define F16 1
@@ -90,20 +85,19 @@ int modulo(int value, int period) {
 /* The row or column that stands for `index`, which may be outside 0 to size - 1; or -1 for zeros.
  */
 int border_index(int index, int size) {
-    if (BORDER == NEAREST || BORDER == VALID)
-        return min(max(index, 0), size - 1);
-    if (index >= 0 && index < size)
-        return index;
     if (BORDER == CONSTANT)
-        return -1;
+        return (uint)index < (uint)size ? index : -1;
+    /* A mask that fits in the image reaches less than one image past its edges. */
+    int period = BORDER == WRAP ? size : BORDER == REFLECT ? 2 * size : max(2 * size - 2, 1);
+    if (!MASK_FITS && BORDER != NEAREST && BORDER != VALID)
+        index = modulo(index, period);
     if (BORDER == WRAP)
-        return modulo(index, size);
-    if (BORDER == REFLECT) {
-        index = modulo(index, 2 * size);
-        return min(index, 2 * size - 1 - index);
-    }
-    index = modulo(index, max(2 * size - 2, 1));
-    return min(index, 2 * size - 2 - index);
+        index += index < 0 ? size : index >= size ? -size : 0;
+    if (BORDER == REFLECT)
+        index = min(max(index, -1 - index), 2 * size - 1 - index);
+    if (BORDER == MIRROR)
+        index = min(max(index, -index), 2 * size - 2 - index);
+    return min(max(index, 0), size - 1);
 }
 
 /* The input's row for a tap, or -1 for zeros. `y` is the output's row, within the band, plus the
@@ -142,6 +136,9 @@ constant sampler_t sampler = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CL
 float4 read_texel(INPUT input, int x, int row) {
 #if TYPE == U8
     return convert_float4(read_imageui(input, sampler, (int2)(x, row)));
+#elif TYPE == F16 && CHANNELS != 4
+    ushort bits = read_imageui(input, sampler, (int2)(x, row)).x;
+    return vload_half(0, (const half *)&bits);
 #else
     return read_imagef(input, sampler, (int2)(x, row));
 #endif
