@@ -34,6 +34,12 @@ def find_device(folder: Path, choice: str) -> Device:
     return dict(json.loads(listing.stdout)[0])
 
 
+def measure_limits(folder: Path, device: Device) -> None:
+    """Afresh, as limits that were cached on a busy machine would flatter every share."""
+    command = [str(folder / "sad"), "peak", "--device", str(device["index"])]
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=False)
+
+
 def kind_of(device: Device) -> str:
     return "cpu" if device["type"] == "cpu" else "gpu"
 
