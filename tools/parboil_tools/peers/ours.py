@@ -36,7 +36,7 @@ def find_device(folder: Path, choice: str) -> Device:
 
 def measure_limits(folder: Path, device: Device) -> None:
     """Afresh, as limits that were cached on a busy machine would flatter every share."""
-    command = [str(folder / "sad"), "peak", "--device", str(device["index"])]
+    command = [str(folder / "sad"), "peak", "--clock", "host", "--device", str(device["index"])]
     subprocess.run(command, stdout=subprocess.DEVNULL, check=False)
 
 
