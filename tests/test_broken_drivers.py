@@ -96,6 +96,10 @@ def test_aborted_kernel_fails(sad):
     assert "mb_sad_calc did not complete: CL_OUT_OF_RESOURCES" in record["reason"]
 
 
+def test_event_that_lags_is_waited_for(sad):
+    assert record_of(sad, *ONCE, env=interposed(lagging=1))["status"] == "pass"
+
+
 def test_hang_times_out(sad):
     record = record_of(sad, *ONCE, "--timeout", 1, env=interposed(hang=1))
     assert (record["status"], record["exit_status"]) == ("timeout", 2)

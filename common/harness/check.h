@@ -36,6 +36,9 @@ void pb_Choose(pb_Choices *choices, const char *name, const char *value);
 json_t *pb_RunTrial(const pb_Checker *checker, const pb_Trial *trial);
 json_t *pb_PlanTrial(const pb_Checker *checker, const pb_Trial *trial);
 
+/* Whether it is well formed, fits the device and --max-work, and is one that --kernel is for. */
+bool pb_CanRunTrial(const pb_Checker *checker, const pb_Trial *trial);
+
 /* The `./parboil run` command for a trial, for the caller to free. */
 char *pb_TrialCommand(const pb_Checker *checker, const pb_Trial *trial, bool hangs);
 

@@ -39,21 +39,6 @@ static bool can_vary_program(const pb_Request *request) {
     return !request->binary && !request->builtin;
 }
 
-static bool is_fit(const pb_Checker *checker, const json_t *plan) {
-    const pb_Request *request = checker->request;
-    return pb_IsPlanned(plan) &&
-           (!request->max_work ||
-            pb_NumberField(plan, "work.operations") <= (double)request->max_work) &&
-           (!request->kernel || strcmp(pb_TextField(plan, "source"), checker->source.text) == 0);
-}
-
-static bool can_run(const pb_Checker *checker, const pb_Trial *trial) {
-    json_t *plan = pb_PlanTrial(checker, trial);
-    bool fit = is_fit(checker, plan);
-    json_decref(plan);
-    return fit;
-}
-
 static int prime_up_to(int number) {
     for (int factor = 2; factor * factor <= number; factor++)
         if (number % factor == 0)
@@ -150,7 +135,7 @@ void pb_DrawTrial(const pb_Checker *checker, int index, pb_Trial *trial) {
             trial->width = trial->height = 1;
         if (starts_group)
             draw_program(checker, index / group_size, &dice, attempt, trial);
-        if (can_run(checker, trial))
+        if (pb_CanRunTrial(checker, trial))
             return;
     }
     /* Fall back on what is known to be well formed. If the device cannot run it, that is a skip. */

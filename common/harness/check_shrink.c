@@ -19,7 +19,7 @@ static bool is_same_outcome(const json_t *one, const json_t *other) {
 }
 
 static bool keep_if_failing(Shrinker *shrinker, const pb_Trial *candidate) {
-    if (pb_Now() > shrinker->deadline)
+    if (pb_Now() > shrinker->deadline || !pb_CanRunTrial(shrinker->checker, candidate))
         return false;
     json_t *record = pb_RunTrial(shrinker->checker, candidate);
     bool fails = is_same_outcome(record, shrinker->record);

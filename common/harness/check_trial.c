@@ -1,6 +1,8 @@
 /* A trial as arguments: for the worker that runs it, and for a person who wants to run it again. */
 #include "harness/check.h"
 
+#include "support/record.h"
+
 #include <parboil/embedded.h>
 #include <stdlib.h>
 
@@ -80,6 +82,18 @@ json_t *pb_RunTrial(const pb_Checker *checker, const pb_Trial *trial) {
 
 json_t *pb_PlanTrial(const pb_Checker *checker, const pb_Trial *trial) {
     return ask(checker, trial, true);
+}
+
+bool pb_CanRunTrial(const pb_Checker *checker, const pb_Trial *trial) {
+    const pb_Request *request = checker->request;
+    json_t *plan = pb_PlanTrial(checker, trial);
+    bool can_run =
+        pb_IsPlanned(plan) &&
+        (!request->max_work ||
+         pb_NumberField(plan, "work.operations") <= (double)request->max_work) &&
+        (!request->kernel || strcmp(pb_TextField(plan, "source"), checker->source.text) == 0);
+    json_decref(plan);
+    return can_run;
 }
 
 /* Those of the job's own options that bear on a case's outcome. */

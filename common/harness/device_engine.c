@@ -72,6 +72,7 @@ static bool fit_bands(pb_Run *run, pb_Error *error) {
 }
 
 static bool plan(pb_Run *run, pb_Error *error) {
+    free(run->tuned_settings);
     run->tuned_settings = pb_LoadTunedSettings(run->request, run->record);
     bool planned = fit_bands(run, error);
     if (!planned && run->tuned_settings) { /* They were tuned on another size. */
@@ -128,24 +129,37 @@ static void close_band(pb_Run *run) {
     pb_ReleaseExecution(&run->execution);
 }
 
-/* Only a built kernel knows how large a group it takes, so planning may have to start again. */
+/* Makes the device that plans see smaller, by what a built kernel has shown. False if it cannot. */
+static bool lower_limits(pb_Run *run) {
+    const pb_Execution *misfit = &run->execution;
+    pb_Device *device = &run->device;
+    if (misfit->group_limit && misfit->group_limit < device->max_group) {
+        device->max_group = misfit->group_limit;
+        return true;
+    }
+    if (misfit->local_memory && device->local_memory) {
+        device->local_memory = device->local_memory * 3 / 4;
+        return true;
+    }
+    return false;
+}
+
+/* Only a built kernel knows what it needs, so planning may have to start again. */
 static bool prepare(pb_Run *run, pb_Error *error) {
     if (run->problem.has_nan && !run->device.has_nan)
         return pb_Fail(error, PB_SKIPPED, "the input holds NaN or infinity, which \"%s\" lacks",
                        run->device.name);
     if (!open_queue(run, error))
         return false;
-    for (;;) {
+    for (pb_Error refusal;;) {
         bool created = create_kernels(run, error);
-        size_t limit = run->execution.group_limit;
+        bool again = !created && !pb_BringsKernels(run->request) && lower_limits(run);
         if (created)
             pb_RecordLaunches(run->record, &run->execution);
         close_band(run);
-        if (created || !limit || limit >= run->device.max_group || pb_BringsKernels(run->request))
+        if (!again)
             return created;
-        run->device.max_group = limit;
-        free(run->tuned_settings);
-        if (!plan(run, error))
+        if (!plan(run, &refusal)) /* The misfit is the cause to report. */
             return false;
     }
 }

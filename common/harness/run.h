@@ -49,7 +49,7 @@ struct pb_Run {
 
     /* An OpenCL version's. */
     pb_Queue *queue;
-    pb_Device device; /* As plans see it: `max_group` is lowered to suit the built kernels. */
+    pb_Device device; /* As plans see it: its limits are lowered to suit the built kernels. */
     char *tuned_settings;
     pb_Plan plan;
     pb_Program program;

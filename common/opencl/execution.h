@@ -16,9 +16,11 @@ typedef struct {
     const pb_Plan *plan;
     pb_Dispatch dispatches[PB_MAX_LAUNCHES];
     pb_Memory memories[PB_MAX_BUFFERS];
-    size_t
-        group_limit; /* If not 0, a kernel takes only this many items, and the plan needs more. */
-    double copy_ms;  /* The last pass's transfers. */
+    double copy_ms; /* The last pass's transfers. */
+
+    /* Where a built kernel did not fit, one of these says why. */
+    size_t group_limit;    /* It takes only this many items, and the plan needs more. */
+    cl_ulong local_memory; /* It uses this much, and the device has less. */
 } pb_Execution;
 
 /* Fails with PB_SKIPPED where the device, or `host_memory` bytes, cannot hold the plan's buffers.

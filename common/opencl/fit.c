@@ -54,10 +54,12 @@ static bool fit_launch(pb_Execution *execution, const pb_Launch *launch, bool ex
         !pb_Call(error, clGetKernelWorkGroupInfo, dispatch->kernel, device->id,
                  CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_memory, &local_memory, NULL))
         return false;
-    if (local_memory > device->local_memory)
+    if (local_memory > device->local_memory) {
+        execution->local_memory = local_memory;
         return pb_Fail(error, PB_SKIPPED, "%s uses %.0f bytes of local memory, but \"%s\" has %.0f",
                        launch->kernel, (double)local_memory, device->name,
                        (double)device->local_memory);
+    }
 
     limit = PB_MIN(limit, device->max_group);
     size_t items = 1, local[3];

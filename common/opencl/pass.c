@@ -38,6 +38,11 @@ static bool read_stamp(cl_event event, cl_profiling_info which, cl_ulong *stamp,
 
 static bool read_round(const pb_Plan *plan, const cl_event *events, Stamps *stamps,
                        pb_Error *error) {
+    /* On Rusticl, events can lag behind clFinish. One that failed is named below. */
+    cl_int code = clWaitForEvents(plan->launch_count, events);
+    if (code != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST &&
+        !pb_Succeeded(code, "clWaitForEvents", error))
+        return false;
     for (int index = 0; index < plan->launch_count; index++) {
         cl_int status;
         if (!pb_Call(error, clGetEventInfo, events[index], CL_EVENT_COMMAND_EXECUTION_STATUS,

@@ -4,6 +4,7 @@
  *   DROP_RESENT=1             launches are dropped once a buffer is written after a launch
  *   CORRUPT=N                 the Nth buffer that is read back has one bit wrong, in the middle
  *   UNFINISHED=1              events report that their command was aborted
+ *   LAGGING=1                 events report that they are not done until they are waited for
  *   TIME=absent|zero|backwards|fast|slow    event times; the last two are 42 times off
  *   RESOLUTION=N              the timer's, as device.c reports it */
 #include "interposer.h"
@@ -12,13 +13,14 @@
 #include <unistd.h>
 
 static unsigned long long launches, reads;
-static bool resent;
+static bool resent, waited;
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                               const size_t *offset, const size_t *global, const size_t *local,
                               EVENTS) {
     ENTER();
     launches++;
+    waited = false;
     while (launches == NUMBER(HANG))
         pause();
     if (launches == NUMBER(CRASH))
@@ -54,11 +56,20 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
     return code;
 }
 
+cl_int clWaitForEvents(cl_uint count, const cl_event *events) {
+    ENTER();
+    waited = true;
+    cl_int code = REAL(clWaitForEvents)(count, events);
+    return SETTING(UNFINISHED) ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : code;
+}
+
 cl_int clGetEventInfo(cl_event event, cl_event_info what, ANSWER) {
     ENTER();
     cl_int code = REAL(clGetEventInfo)(event, what, size, answer, answer_size);
     if (what == CL_EVENT_COMMAND_EXECUTION_STATUS && SETTING(UNFINISHED))
         *(cl_int *)answer = CL_OUT_OF_RESOURCES;
+    if (what == CL_EVENT_COMMAND_EXECUTION_STATUS && SETTING(LAGGING) && !waited)
+        *(cl_int *)answer = CL_SUBMITTED;
     return code;
 }
 

@@ -2,8 +2,8 @@
  * builds, allocates, poisons, guards, launches and times it, and skips what the device cannot hold.
  *
  * Making a plan is cheap and has no side effects. The harness asks again with fewer rows when a
- * buffer is too large, and with a lower `device->max_group` when a built kernel takes fewer items
- * than the device does. It asks before the problem's `fill`, so a plan may point at input data but
+ * buffer is too large, and with a lower `device->max_group` or `local_memory` when a built kernel
+ * does not fit. It asks before the problem's `fill`, so a plan may point at input data but
  * must not read it. */
 #ifndef PARBOIL_PLAN_H
 #define PARBOIL_PLAN_H
