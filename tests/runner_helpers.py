@@ -5,7 +5,7 @@ import shutil
 import time
 from pathlib import Path
 
-HOSTILE = """=1+1 "it's" <b>$(touch injected)`touch injected`"""
+HOSTILE = """=SUM(1,2) "it's" <b>$(touch injected)`touch injected`"""
 
 # Cases that need no kernel build.
 QUICK = ["--benchmark", "sad", "--dataset", "tiny", "--version", "base", "--samples", "1"]

@@ -112,6 +112,13 @@ def test_a_mismatch_there_leaves_the_output_here(parboil, root):
     assert Path("out.bin").read_bytes() == kept
 
 
+def test_an_output_never_replaces_an_input(parboil, root):
+    frame = copy_tiny_dataset(root, Path("mine")) / "input/frame.bin"
+    before = frame.read_bytes()
+    assert parboil("run", "sad", "base", "./mine", *RUN[4:], "-o", frame).returncode == 64
+    assert frame.read_bytes() == before
+
+
 def test_names_and_default_options_arrive_as_text(parboil, root, tmp_path, remote_folder):
     dataset = copy_tiny_dataset(root, tmp_path / HOSTILE)
     env = {"PARBOIL_OPTIONS": f"--samples 2 --remote-dir '{remote_folder}/$(touch injected)'"}

@@ -155,7 +155,7 @@ def test_no_process_outlives_the_runner(root, tmp_path, monkeypatch, sent, statu
 
 def test_debug_starts_gdb_or_says_that_it_is_missing(parboil, executable, tmp_path):
     tools = {"PATH": tmp_path}
-    for tool in ("sh", "make", "flock", "dirname", "readlink", "mkdir", "nproc"):
+    for tool in ("sh", "make", "readlink"):
         (tmp_path / tool).symlink_to(shutil.which(tool))
     program = executable("sad", "default")
     executable("parboil", "default")

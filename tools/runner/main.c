@@ -71,7 +71,7 @@ static bool dispatch(const char *name, json_t *words, pb_Error *error) {
 }
 
 int main(int argc, char **argv) {
-    catch_interrupts();
+    prepare_for_children();
     json_auto_t *words = add_words(json_array(), (const char *const *)argv + PB_MIN(argc, 2));
     pb_Error error;
     bool ok = find_root(&error) && dispatch(argc > 1 ? argv[1] : "help", words, &error) &&

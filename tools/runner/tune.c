@@ -19,8 +19,8 @@ const Command tune_command = {
     .most = 3,
     .summary = "Search for a device's fastest settings, and keep them for later runs",
     .options = options,
-    .shared = HOST_OPTIONS DEVICE_OPTIONS PROBLEM_OPTIONS
-    "settings build-options timeout clock verbose json",
+    .shared =
+        HOST_OPTIONS DEVICE_OPTIONS PROBLEM_OPTIONS "build-options timeout clock verbose json",
     .benchmark_options = true,
     .run = tune,
 };

@@ -16,6 +16,13 @@ static json_t *device_options(const Lane *lane, const char *choice) {
     return options;
 }
 
+static bool is_listed(const json_t *devices, const json_t *device) {
+    for (size_t index = 0; index < json_array_size(devices); index++)
+        if (json_equal(json_array_get(devices, index), device))
+            return true;
+    return false;
+}
+
 /* Where none can be listed, the choice itself stands in for them, so that each case says why. */
 static bool add_devices(Lane *lane, const char *choice) {
     json_auto_t *options = device_options(lane, choice);
@@ -23,8 +30,11 @@ static bool add_devices(Lane *lane, const char *choice) {
     Job job = {lane->batch->matrix.cases[0].benchmark, "devices", .options = options,
                .timeout = lane->batch->timeout};
     json_auto_t *found = ask(&lane->site, job, &lane->error);
-    if (found)
-        return json_array_extend(lane->devices, found) == 0;
+    if (found) {
+        if (!is_listed(lane->devices, json_array_get(found, 0)))
+            json_array_extend(lane->devices, found);
+        return true;
+    }
     lane->lacks_devices = true;
     json_array_append_new(lane->devices, choice ? json_string_nocheck(choice) : json_null());
     bool is_mistake = lane->error.status == PB_BAD_USAGE && lane->batch->lane_count == 1;

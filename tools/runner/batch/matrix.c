@@ -189,15 +189,41 @@ static bool add_dataset(const Selection *selection, const char *name, pb_Error *
     return found;
 }
 
+static bool is_dataset(const Selection *selection, const char *text) {
+    bool found = path_exists(text);
+    const char *benchmark;
+    FOR_EACH_WORD(benchmark, selection->benchmarks) {
+        json_auto_t *names = list_datasets(benchmark);
+        found |= has_word(names, text);
+    }
+    return found;
+}
+
+/* A dataset's own name or path may hold commas. */
+static bool add_datasets(const Selection *selection, pb_Error *error) {
+    json_auto_t *names = json_array();
+    const char *name;
+    FOR_EACH_WORD(name, json_object_get(selection->arguments->options, "dataset")) {
+        if (is_dataset(selection, name))
+            ADD_WORDS(names, name);
+        else
+            add_items(names, name);
+    }
+    if (!word_at(names, 0))
+        ADD_WORDS(names, "default");
+    FOR_EACH_WORD(name, names) {
+        if (!add_dataset(selection, name, error))
+            return false;
+    }
+    return true;
+}
+
 static bool add_selection(Matrix *matrix, const Arguments *arguments, pb_Error *error) {
     json_auto_t *axes = json_object(), *swept = json_array();
     json_auto_t *versions = json_array(), *options = json_array();
-    json_auto_t *datasets =
-        option(arguments, "dataset") ? option_items(arguments, "dataset") : NEW_WORDS("default");
     Selection selection = {matrix, arguments, NULL, axes, swept, versions, options};
-    bool ok = choose_benchmarks(&selection, error) && choose_axes(&selection, error);
-    for (size_t index = 0; ok && word_at(datasets, index); index++)
-        ok = add_dataset(&selection, word_at(datasets, index), error);
+    bool ok = choose_benchmarks(&selection, error) && choose_axes(&selection, error) &&
+              add_datasets(&selection, error);
     json_decref(selection.benchmarks);
     return ok;
 }

@@ -7,7 +7,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static Path home_datasets_folder(void) {
@@ -67,13 +66,6 @@ static bool locate(const char *benchmark, const char *text, Dataset *dataset, pb
         benchmark, text, join_words(names).text);
 }
 
-static bool is_shipped(const char *benchmark, const Dataset *dataset) {
-    struct stat found, shipped;
-    return stat(dataset->folder.text, &found) == 0 &&
-           stat(in_root("datasets/%s/%s", benchmark, dataset->name.text).text, &shipped) == 0 &&
-           found.st_dev == shipped.st_dev && found.st_ino == shipped.st_ino;
-}
-
 static Path shipped_golden(const char *benchmark, const char *name) {
     static const char *const extensions[] = {"bin", "npy"};
     for (size_t i = 0; i < PB_COUNT(extensions); i++) {
@@ -109,7 +101,8 @@ bool find_dataset(const char *benchmark, const char *text, bool use_cache, Datas
         return true;
     if (!locate(benchmark, text, dataset, error))
         return false;
-    if (!is_shipped(benchmark, dataset))
+    if (!is_same_file(dataset->folder.text,
+                      in_root("datasets/%s/%s", benchmark, dataset->name.text).text))
         return true;
 
     dataset->golden = shipped_golden(benchmark, dataset->name.text);

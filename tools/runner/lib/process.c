@@ -22,7 +22,12 @@ static void note_interrupt(int number) {
     interrupted = true;
 }
 
-void catch_interrupts(void) {
+void prepare_for_children(void) {
+    /* If we were started with a standard stream closed, a pipe must not take its number. */
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY);
+    signal(SIGCHLD, SIG_DFL);
     struct sigaction action = {.sa_handler = note_interrupt};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
@@ -147,7 +152,7 @@ static bool follow(Process *process, double timeout, Lines *lines) {
         int ready = poll(&output, 1, ended ? 0 : TICK_MS);
         if (ready > 0 ? !read_lines(process->output, lines) : ended)
             return true;
-        process->timed_out = timeout > 0 && seconds_now() - start > timeout;
+        process->timed_out = timeout > 0 && seconds_now() - start > timeout && !has_ended(process);
     }
     return false;
 }

@@ -6,8 +6,9 @@
 
 #include <sys/types.h>
 
-/* After SIGINT or SIGTERM, whatever waits for a child stops it and fails with PB_INTERRUPTED. */
-void catch_interrupts(void);
+/* Call this first. Then, after SIGINT or SIGTERM, whatever waits for a child stops it and fails
+ * with PB_INTERRUPTED. */
+void prepare_for_children(void);
 bool check_not_interrupted(pb_Error *error);
 
 /* From now on, Ctrl-C means nothing to the runner: a debugger has its own use for it. */

@@ -16,8 +16,9 @@ bool remote_open(Remote *remote, const char *host, const char *folder, pb_Error 
     if (!scratch)
         return false;
     folder = folder ? folder : "~/.cache/parboil/remote";
+    count++;
     *remote = (Remote){
-        .socket = make_path("%s/%d", scratch, ++count),
+        .socket = make_path("%s/%d", scratch, count),
         .folder = make_path("%s", strncmp(folder, "~/", 2) == 0 ? folder + 2 : folder),
         .scratch = make_path("%s-%d", strrchr(scratch, '/') + 1, count),
         .copies = json_object(),

@@ -39,7 +39,7 @@ static bool run_there(const Remote *remote, const json_t *words, Streams streams
                           remote->host, complaint.text));
 }
 
-static bool send_as(const Remote *remote, const char *here, const char *there, pb_Error *error) {
+static bool send_as(Remote *remote, const char *here, const char *there, pb_Error *error) {
     int file = open(here, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return pb_Fail(error, PB_BAD_INPUT, "cannot read %s: %s", here, strerror(errno));
@@ -49,6 +49,8 @@ static bool send_as(const Remote *remote, const char *here, const char *there, p
                                    make_path("%jd", (intmax_t)status.st_size).text);
     bool ok = run_there(remote, words, (Streams){file, NEW_PIPE, 0, false}, NULL, here, error);
     close(file);
+    if (ok)
+        set_text(remote->copies, here, there);
     return ok;
 }
 
@@ -60,14 +62,13 @@ const char *send_file(Remote *remote, const char *path, pb_Error *error) {
     uint64_t digest = 0;
     if (!find_copy(remote, path) && digest_file(path, &digest, error)) {
         Path there = make_path("%s/%016" PRIx64 "/%s", remote->folder.text, digest, basename(path));
-        if (send_as(remote, path, there.text, error))
-            set_text(remote->copies, path, there.text);
+        send_as(remote, path, there.text, error);
     }
     return find_copy(remote, path);
 }
 
-static bool send_member(const Remote *remote, const char *folder, const char *path,
-                        const char *there, pb_Error *error) {
+static bool send_member(Remote *remote, const char *folder, const char *path, const char *there,
+                        pb_Error *error) {
     size_t length = strlen(folder);
     if (strncmp(path, folder, length) != 0 || path[length] != '/' || strstr(path + length, "/../"))
         return pb_Fail(
@@ -96,10 +97,21 @@ const char *send_dataset(Remote *remote, const char *folder, pb_Error *error) {
     return find_copy(remote, folder);
 }
 
+static bool check_not_sent(const Remote *remote, const char *here, pb_Error *error) {
+    const char *sent;
+    json_t *there;
+    json_object_foreach(remote->copies, sent, there) {
+        if (is_same_file(sent, here))
+            return pb_Fail(error, PB_BAD_USAGE,
+                           "%s is one of this case's own files; write to another path", here);
+    }
+    return true;
+}
+
 static bool fetch_file(const Remote *remote, const char *there, const char *here, pb_Error *error) {
     json_auto_t *words = NEW_WORDS("cat", there);
     pb_Draft draft = {0};
-    bool ok = pb_OpenDraft(here, &draft, error) &&
+    bool ok = check_not_sent(remote, here, error) && pb_OpenDraft(here, &draft, error) &&
               run_there(remote, words, (Streams){NEW_PIPE, fileno(draft.stream), 0, false}, NULL,
                         here, error) &&
               pb_CommitDraft(&draft, error);

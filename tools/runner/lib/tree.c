@@ -8,7 +8,10 @@
 #include <libgen.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+enum { MAKE_OUT_OF_DATE = 1 };
 
 static Path root, scratch;
 
@@ -23,6 +26,12 @@ Path make_path(const char *format, ...) {
 
 bool path_exists(const char *path) {
     return access(path, F_OK) == 0;
+}
+
+bool is_same_file(const char *one, const char *other) {
+    struct stat first, second;
+    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 bool find_root(pb_Error *error) {
@@ -99,13 +108,17 @@ bool check_platform(const char *platform, pb_Error *error) {
     return check_name("platform", platform, names, error);
 }
 
+/* As in ./parboil, builds take a lock, and a target that is up to date does not wait for it. */
 bool make_target(const char *platform, const char *target, pb_Error *error) {
-    /* ./parboil builds under the same lock, so that runs can start at once. */
-    json_auto_t *command = NEW_WORDS("flock", in_root("build/lock").text, "make", "-sC", root.text,
-                                     make_path("-j%ld", sysconf(_SC_NPROCESSORS_ONLN)).text,
-                                     make_path("PLATFORM=%s", platform).text, target);
+    Path setting = make_path("PLATFORM=%s", platform);
+    Path jobs = make_path("-j%ld", sysconf(_SC_NPROCESSORS_ONLN));
+    json_auto_t *question = NEW_WORDS("make", "-sqC", root.text, setting.text, target);
+    json_auto_t *build = NEW_WORDS("flock", in_root("build/lock").text, "make", "-sC", root.text,
+                                   jobs.text, setting.text, target);
+    Streams streams = {.output = STDERR_FILENO};
     int status;
-    if (!run_process(command, (Streams){.output = STDERR_FILENO}, &status, error))
+    if (!run_process(question, streams, &status, error) ||
+        (status == MAKE_OUT_OF_DATE && !run_process(build, streams, &status, error)))
         return false;
     return status == 0 || pb_Fail(error, PB_BUILD_FAILED, "could not make %s", target);
 }

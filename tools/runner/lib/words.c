@@ -1,5 +1,7 @@
 #include "words.h"
 
+#include <stdlib.h>
+
 json_t *add_words(json_t *words, const char *const *more) {
     for (; *more; more++)
         json_array_append_new(words, json_string_nocheck(*more));
@@ -20,12 +22,11 @@ bool has_word(const json_t *words, const char *word) {
 }
 
 void add_items(json_t *words, const char *items) {
-    for (const char *end = NULL; !end || *end; items = end + 1) {
-        end = strchrnul(items, ',');
-        json_auto_t *item = json_stringn_nocheck(items, (size_t)(end - items));
-        if (!has_word(words, json_string_value(item)))
-            json_array_append(words, item);
-    }
+    char *copy = strdup(items);
+    for (char *rest = copy, *item; (item = strsep(&rest, ","));)
+        if (!has_word(words, item))
+            ADD_WORDS(words, item);
+    free(copy);
 }
 
 void sort_words(json_t *words) {
