@@ -117,11 +117,19 @@ INLINE Vector take_sums(Sink *sink, const Vector parts[4], int2 wide, int tall, 
     return top + bottom;
 }
 
+/* On x86 a quarter is so short that a loop's addressing would show. Unrolling the portable code
+ * only makes it slower to run, and much slower to build. */
+#ifdef X86
+#define UNROLL_QUARTERS _Pragma("unroll")
+#else
+#define UNROLL_QUARTERS _Pragma("unroll 1")
+#endif
+
 INLINE void search_step(Sink *sink, Stored pixels[][4], const Stored *const places[STEP]) {
     Vector quarters[4];
-#pragma unroll
-    for (int y = 0; y < 2; y++)
-#pragma unroll
+    UNROLL_QUARTERS
+    for (int y = 0; y < 2; y++) {
+        UNROLL_QUARTERS
         for (int x = 0; x < 2; x++) {
             Vector cells[4];
 #pragma unroll
@@ -133,6 +141,7 @@ INLINE void search_step(Sink *sink, Stored pixels[][4], const Stored *const plac
             quarters[2 * y + x] = take_sums(sink, cells, FIRST_4X8 + 4 * y + x + (int2)(0, 2),
                                             FIRST_8X4 + 4 * y + 2 * x, FIRST_8X8 + 2 * y + x);
         }
+    }
     take_sums(sink, quarters, FIRST_8X16 + (int2)(0, 1), FIRST_16X8, FIRST_16X16);
 }
 
