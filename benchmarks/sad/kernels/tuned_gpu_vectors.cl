@@ -62,6 +62,7 @@ search_vectors(global int *restrict vectors, SEARCH_PARAMETERS) {
 #endif
     for (uint block = item; block < BLOCKS; block += ITEMS) {
         Cost key = (Cost)leading[block] << 8 * DEEP | (DEEP ? trailing[block] : 0);
-        vstore3((int3)(offset_of(key & 0xffff), (int)(key >> 16)), index * BLOCKS + block, vectors);
+        int2 offset = offset_of(key & 0xffff);
+        vstore3((int3)(offset.x, offset.y, (int)(key >> 16)), index * BLOCKS + block, vectors);
     }
 }
