@@ -11,6 +11,8 @@
 
 #include <stdlib.h>
 
+static const double SUSPECT_SHARE = 1.1;
+
 static pb_Origin origin_of(const pb_Request *request) {
     return request->kernel    ? PB_USER_SOURCE
            : request->binary  ? PB_USER_BINARY
@@ -189,12 +191,19 @@ static bool finish(pb_Run *run, pb_Error *error) {
     pb_RecordKernelTimes(run);
     if (request->samples == 1 || request->no_limit)
         return true;
-    pb_Meter meter = {run->queue, .measuring = origin_of(request) <= PB_USER_SOURCE
-                                                   ? PB_MEASURE_MISSING
-                                                   : PB_MEASURE_NOTHING};
+    bool may_build = origin_of(request) <= PB_USER_SOURCE;
+    pb_Meter meter = {run->queue, .measuring = may_build ? PB_MEASURE_MISSING : PB_MEASURE_NOTHING};
     pb_Limit limit;
     run->queue->trace = NULL;
-    if (!pb_FindLimit(&meter, &run->problem.work, request->cold, &limit, error))
+    bool found = pb_FindLimit(&meter, &run->problem.work, request->cold, &limit, error);
+
+    /* A cached limit that the case beats may have been measured on a busy machine. */
+    double median = pb_SummarisePasses(&run->samples, run->clock).median;
+    if (found && may_build && !meter.measured && limit.total_ms > SUSPECT_SHARE * median) {
+        meter = (pb_Meter){run->queue, .measuring = PB_MEASURE_BETTER};
+        found = pb_FindLimit(&meter, &run->problem.work, request->cold, &limit, error);
+    }
+    if (!found)
         return error->status == PB_SKIPPED;
     pb_RecordLimit(run->record, &limit, !meter.measured);
     return true;

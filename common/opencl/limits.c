@@ -34,9 +34,12 @@ static bool ask(pb_Meter *meter, pb_Probe probe, uint64_t size, double *millisec
     char *cached = queue->use_cache && meter->measuring != PB_MEASURE_ALL
                        ? pb_CacheLoad("limits", key, &length)
                        : NULL;
-    bool known = cached && pb_ParseReal(cached, milliseconds);
+    double before;
+    if (!cached || !pb_ParseReal(cached, &before))
+        before = INFINITY;
     free(cached);
-    if (known)
+    *milliseconds = before;
+    if (isfinite(before) && meter->measuring != PB_MEASURE_BETTER)
         return true;
     if (meter->measuring == PB_MEASURE_NOTHING)
         return pb_Fail(error, PB_SKIPPED, "the device's limits have not been measured");
@@ -44,10 +47,11 @@ static bool ask(pb_Meter *meter, pb_Probe probe, uint64_t size, double *millisec
     /* A limit is the device's own, so --clock host does not add the host's waiting to it. */
     pb_Clock clock_of_case = queue->clock;
     queue->clock = (pb_Clock){.choice = trusting ? PB_DEVICE_CLOCK : PB_AUTO_CLOCK};
-    known = pb_RunProbe(queue, probe, size, meter->launch_ms, milliseconds, error);
+    bool ran = pb_RunProbe(queue, probe, size, meter->launch_ms, milliseconds, error);
     queue->clock = clock_of_case;
-    if (!known)
+    if (!ran)
         return pb_Fail(error, error->status, "measuring the device's limits: %s", error->message);
+    *milliseconds = fmin(*milliseconds, before);
     meter->measured = true;
     char text[32];
     pb_Print(text, "%.9g", *milliseconds);

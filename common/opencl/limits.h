@@ -6,13 +6,18 @@
 
 #include <parboil/benchmark.h>
 
-typedef enum { PB_MEASURE_MISSING, PB_MEASURE_ALL, PB_MEASURE_NOTHING } pb_Measuring;
+typedef enum {
+    PB_MEASURE_MISSING,
+    PB_MEASURE_ALL,
+    PB_MEASURE_BETTER,  /* All, but a faster figure in the cache stands. */
+    PB_MEASURE_NOTHING, /* What is not cached is PB_SKIPPED. */
+} pb_Measuring;
 
 typedef struct {
     pb_Queue *queue;
-    pb_Measuring measuring; /* With PB_MEASURE_NOTHING, what is not cached is PB_SKIPPED. */
-    double launch_ms;       /* Known after the first question. */
-    bool measured;          /* Whether any answer was not from the cache. */
+    pb_Measuring measuring;
+    double launch_ms; /* Known after the first question. */
+    bool measured;    /* Whether any answer was not from the cache. */
 } pb_Meter;
 
 typedef struct {
