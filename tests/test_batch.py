@@ -191,7 +191,9 @@ SUITE = """# Sam's ranges
 """
 
 
-@pytest.mark.parametrize("text", [SUITE, "\ufeff" + SUITE.replace("\n", "\r\n")])
+@pytest.mark.parametrize(
+    "text", [SUITE, "\ufeff" + SUITE.replace("\n", "\r\n"), SUITE.replace("\n", "\r")]
+)
 def test_a_suite_has_sections_that_the_command_line_overrides(parboil, tmp_path, text):
     (tmp_path / "mine").write_bytes(text.encode())
     assert ranges(batch(parboil, "--suite", tmp_path / "mine")) == [1, 2, 5]
@@ -204,6 +206,11 @@ def test_a_bad_suite_is_refused_by_line(parboil, tmp_path, line):
     result = parboil("batch", "--suite", tmp_path / "mine")
     assert result.returncode == 65
     assert "mine:2: " in result.stderr
+
+
+def test_an_empty_suite_does_not_mean_everything(parboil, tmp_path):
+    (tmp_path / "mine").write_text("# To do\n")
+    assert parboil("batch", *QUICK, "--suite", tmp_path / "mine").returncode == 65
 
 
 def test_the_nexus5_suite_runs(parboil):

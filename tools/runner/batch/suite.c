@@ -19,6 +19,16 @@ static bool find_suite(const char *name, Path *path, pb_Error *error) {
                    name, join_words(names).text);
 }
 
+/* As strsep, for lines that end in LF, CRLF or CR. */
+static char *next_line(char **rest) {
+    const char *end = *rest ? *rest + strcspn(*rest, "\r\n") : "";
+    bool is_pair = strncmp(end, "\r\n", 2) == 0;
+    char *line = strsep(rest, "\r\n");
+    if (is_pair)
+        ++*rest;
+    return line;
+}
+
 static void cut_comment(char *line) {
     char *mark = strchr(line, '#');
     while (mark && mark > line && !isblank((unsigned char)mark[-1]))
@@ -56,7 +66,7 @@ static bool read_suite(const char *path, const Command *command, json_t *section
     json_array_append(sections, section.options);
     bool ok = true;
     int number = 0;
-    for (char *rest = text, *line; ok && (line = strsep(&rest, "\n"));) {
+    for (char *rest = text, *line; ok && (line = next_line(&rest));) {
         number++;
         cut_comment(line);
         line += strspn(line, " \t");
@@ -69,9 +79,13 @@ static bool read_suite(const char *path, const Command *command, json_t *section
         }
         ok = parse_line(line, &section, error);
     }
+    bool is_empty = json_array_size(sections) == 1 && json_object_size(section.options) == 0;
     free_arguments(&section);
     free(text);
-    return ok || pb_Fail(error, PB_BAD_INPUT, "%s:%d: %s", path, number, error->message);
+    if (!ok)
+        return pb_Fail(error, PB_BAD_INPUT, "%s:%d: %s", path, number, error->message);
+    return !is_empty || pb_Fail(error, PB_BAD_INPUT,
+                                "%s chooses no cases; write options such as --benchmark sad", path);
 }
 
 /* Later options replace earlier ones. That goes for each swept name on its own, and an option and a

@@ -26,7 +26,7 @@ static bool read_line(const char *path, int number, const char *line, RecordHand
     bool is_cut;
     json_auto_t *record = parse_line(line, &is_cut);
     if (is_cut)
-        warn("%s:%d: passing over a record that was cut short", path, number);
+        warn("%s:%d: passing over a record that was cut short or damaged", path, number);
     if (is_cut && !record)
         return true;
     double schema = pb_NumberField(record, "schema");
