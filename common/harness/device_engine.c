@@ -88,8 +88,7 @@ static bool plan(pb_Run *run, pb_Error *error) {
 
 static bool open_queue(pb_Run *run, pb_Error *error) {
     pb_Queue *queue = run->queue;
-    pb_PrepareOclgrind(&run->plan, queue);
-    if (!pb_OpenQueue(queue, &run->device, error))
+    if (!pb_PrepareOclgrind(&run->plan, queue, error) || !pb_OpenQueue(queue, &run->device, error))
         return false;
     queue->clock = (pb_Clock){.choice = (pb_ClockChoice)run->request->clock};
     queue->use_cache = !run->request->no_cache;

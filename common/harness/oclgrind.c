@@ -9,7 +9,7 @@
 
 /* Oclgrind 21.10 takes pixels of an image for uninitialised at random, so that check is off for
  * plans with images. A context reads the variable when it is created. */
-void pb_PrepareOclgrind(const pb_Plan *plan, pb_Queue *queue) {
+static void choose_checks(const pb_Plan *plan, pb_Queue *queue) {
     bool has_image = false;
     for (int index = 0; index < plan->buffer_count; index++)
         has_image = has_image || plan->buffers[index].width;
@@ -18,6 +18,15 @@ void pb_PrepareOclgrind(const pb_Plan *plan, pb_Queue *queue) {
         pb_CloseQueue(queue);
         setenv(UNINITIALIZED, has_image ? "paused" : "1", true);
     }
+}
+
+/* A probe proves nothing here, as Oclgrind compiles more than it can run. */
+bool pb_PrepareOclgrind(const pb_Plan *plan, pb_Queue *queue, pb_Error *error) {
+    if (strcmp(plan->device->platform, "Oclgrind") != 0)
+        return true;
+    choose_checks(plan, queue);
+    return !plan->probe ||
+           pb_Fail(error, PB_SKIPPED, "Oclgrind does not simulate %s", plan->probed);
 }
 
 /* No call fails; Oclgrind only writes to its log. */

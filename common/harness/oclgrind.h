@@ -4,8 +4,8 @@
 
 #include "opencl/queue.h"
 
-/* Chooses the checks that suit a plan. That may close the queue, so call it before opening one. */
-void pb_PrepareOclgrind(const pb_Plan *plan, pb_Queue *queue);
+/* Chooses the checks that suit a plan, or skips it. Call it before opening the queue. */
+bool pb_PrepareOclgrind(const pb_Plan *plan, pb_Queue *queue, pb_Error *error);
 
 /* Fails if a kernel has raced, strayed or read what it never wrote. */
 bool pb_HeedOclgrind(pb_Error *error);
