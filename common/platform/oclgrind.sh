@@ -13,11 +13,7 @@ log=$(mktemp) || exit $run_failed
 trap 'rm -f "$log"' EXIT
 trap 'exit $run_failed' HUP INT TERM
 
-# Oclgrind 21.10 takes pixels of an image for uninitialised at random, so a version that reads
-# images gets the other checks alone. OCLGRIND_UNINITIALIZED=0 says the same of any other command.
-for argument; do
-    case $argument in *opencl_*_tex | *storage=image*) : "${OCLGRIND_UNINITIALIZED=0}" ;; esac
-done
+# Not a flag, so that the harness can turn it off for plans with images.
 export OCLGRIND_UNINITIALIZED="${OCLGRIND_UNINITIALIZED-1}"
 
 # The optimiser emits instructions that Oclgrind does not know, and can remove a kernel's faults.
