@@ -1,5 +1,6 @@
 #include "opencl/program.h"
 
+#include "opencl/build_log.h"
 #include "opencl/calls.h"
 #include "opencl/source.h"
 #include "support/cache.h"
@@ -16,6 +17,7 @@ typedef struct {
     pb_Queue *queue;
     const char *name, *options;
     pb_Bytes content;
+    const char *source; /* The content, if it is text. */
     cl_program handle;
     bool rejected; /* The compiler ran, and found errors. */
 } Build;
@@ -33,11 +35,10 @@ static void append_log(const Build *build, pb_Error *error) {
     char *log = calloc(size + 1, 1);
     if (log)
         clGetProgramBuildInfo(build->handle, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    int length = log ? (int)strlen(log) : 0;
-    while (length && log[length - 1] == '\n')
-        length--;
-    pb_SetError(error, error->status, "%s does not build: %s%s%.*s", build->name, error->message,
-                length ? "\n" : "", length, length ? log : "");
+    char tidy[sizeof error->message];
+    pb_TidyLog(log ? log : "", build->source, tidy, sizeof tidy);
+    pb_SetError(error, error->status, "%s does not build: %s%s%s", build->name, error->message,
+                tidy[0] ? "\n" : "", tidy);
     free(log);
 }
 
@@ -55,9 +56,9 @@ static bool from_source(Build *build, pb_Error *error) {
     if (!build->queue->device.has_compiler)
         return pb_Fail(error, PB_SKIPPED, "\"%s\" has no compiler; use --binary or --builtin",
                        build->queue->device.name);
-    const char *text = build->content.data;
     cl_int code;
-    build->handle = clCreateProgramWithSource(build->queue->context, 1, &text, NULL, &code);
+    build->handle =
+        clCreateProgramWithSource(build->queue->context, 1, &build->source, NULL, &code);
     return pb_Succeeded(code, "clCreateProgramWithSource", error) && compile(build, error);
 }
 
@@ -150,6 +151,7 @@ static bool build_source(Build *build, pb_Origin origin, pb_Program *program, pb
     free(text);
     if (!source)
         return false;
+    build->source = source;
     build->content = (pb_Bytes){source, strlen(source)};
     bool built = build_content(build, origin, program, error);
     free(source);
