@@ -14,7 +14,7 @@ static const double DEFAULT_BUDGET_SECONDS = 60;
 
 /* A winner must be this many times as fast as the built-in settings. */
 static const double LEAST_GAIN = 1.03;
-enum { MOST_ROUNDS = 4 };
+enum { FEWEST_ROUNDS = 2, MOST_ROUNDS = 4 };
 
 enum { REVIEW_INTERVAL = 5 /* Trials. */ };
 
@@ -91,16 +91,17 @@ static bool begin(pb_Tuning *tuning, pb_Error *error) {
 
 /* On a large input, a full contest would leave too little of the budget to the search. */
 static int count_rounds(const pb_Tuner *tuner) {
-    return 2 * MOST_ROUNDS * tuner->timing < tuner->budget / 4 ? MOST_ROUNDS : MOST_ROUNDS / 2;
+    return 2 * MOST_ROUNDS * tuner->timing < tuner->budget / 4 ? MOST_ROUNDS : FEWEST_ROUNDS;
 }
 
-/* Leaves time for the contest: its steps, and building both programs again. */
+/* Leaves time for the contest: its steps, and building its programs again. A trial that would be
+ * cut short is not begun. */
 static bool has_time_to_search(pb_Tuning *tuning) {
     pb_Tuner *tuner = &tuning->tuner;
-    double contest = 1.25 * (tuner->full_check + 2 * count_rounds(tuner) * tuner->timing) +
-                     fmin(tuner->slowest_check, tuner->budget / 10);
-    tuner->deadline = tuning->end - contest;
-    return pb_Now() < tuner->deadline;
+    double build = fmin(tuner->slowest_check, tuner->budget / 10);
+    double steps = tuner->full_check + 2 * count_rounds(tuner) * tuner->timing;
+    tuner->deadline = tuning->end - 1.25 * steps - build;
+    return pb_Now() + build < tuner->deadline;
 }
 
 static void make_move(pb_Tuning *tuning, const pb_Move *move) {
@@ -132,28 +133,29 @@ static void search(pb_Tuning *tuning) {
     tuner->deadline = tuning->end;
 }
 
-/* The two take turns, and the order alternates, so that a drifting machine favours neither. False
- * if the deadline came first. */
-static bool take_turns(pb_Tuner *tuner, int rounds, json_t *const trials[2],
-                       double times[2][MOST_ROUNDS]) {
+/* The two take turns, and the order alternates, so that a drifting machine favours neither. Gives
+ * the number of rounds that were done by the deadline. */
+static int take_turns(pb_Tuner *tuner, json_t *const trials[2], double times[2][MOST_ROUNDS]) {
+    int rounds = count_rounds(tuner);
     for (int round = 0; round < rounds; round++) {
         for (int turn = 0; turn < 2; turn++) {
             int side = (round + turn) % 2;
             if (!pb_IsDropped(trials[side]) && !pb_TimeAgain(tuner, trials[side]))
-                return false;
+                return round;
             times[side][round] = pb_NumberField(trials[side], "kernel_ms");
         }
     }
-    return true;
+    return rounds;
 }
 
 /* Other work on the machine only ever adds time, so each side is left with its best round, and the
- * gain is between those. A winner must gain in the typical round as well. */
+ * gain is between those. A winner must gain in the typical round as well. False if the deadline
+ * came too soon to tell. */
 static bool hold_contest(pb_Tuning *tuning, json_t *rival) {
     json_t *const trials[] = {tuning->builtin, rival};
     double times[2][MOST_ROUNDS], gains[MOST_ROUNDS], least[2];
-    int rounds = count_rounds(&tuning->tuner);
-    if (!take_turns(&tuning->tuner, rounds, trials, times))
+    int rounds = take_turns(&tuning->tuner, trials, times);
+    if (rounds < FEWEST_ROUNDS)
         return false;
     if (pb_IsDropped(tuning->builtin) || pb_IsDropped(rival)) {
         tuning->winner = pb_IsDropped(rival) ? NULL : rival;
