@@ -128,6 +128,11 @@ def test_names_and_default_options_arrive_as_text(parboil, root, tmp_path, remot
     assert not list(tmp_path.parent.rglob("injected"))
 
 
+def test_a_long_temporary_path_is_no_obstacle(parboil, tmp_path):
+    (tmp_path / ("long" * 30)).mkdir()
+    assert parboil(*RUN, env={"TMPDIR": tmp_path / ("long" * 30)}).returncode == 0
+
+
 def test_the_environment_there_can_be_set(parboil):
     arguments = ["devices", "--json", "--host", "phone", "--remote-env", "POCL_DEVICES=basic basic"]
     names = [device["name"] for device in json.loads(parboil(*arguments).stdout)]

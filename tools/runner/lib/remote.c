@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* A socket's path holds 107 bytes, of which ssh adds 17. Without one, each command logs in. */
+enum { MAX_SOCKET_FOLDER = 84 };
+
 /* Runs there for as long as we hold its standard input open. */
 static const char session_script[] = "mkdir -p -- \"$1\" && cd -- \"$1\" && mkdir \"$2\" || exit\n"
                                      "echo \"ready $PWD\"\n"
@@ -18,7 +21,8 @@ bool remote_open(Remote *remote, const char *host, const char *folder, pb_Error 
     folder = folder ? folder : "~/.cache/parboil/remote";
     count++;
     *remote = (Remote){
-        .socket = make_path("%s/%d", scratch, count),
+        .socket = strlen(scratch) <= MAX_SOCKET_FOLDER ? make_path("%s/%d", scratch, count)
+                                                       : make_path("none"),
         .folder = make_path("%s", strncmp(folder, "~/", 2) == 0 ? folder + 2 : folder),
         .scratch = make_path("%s-%d", strrchr(scratch, '/') + 1, count),
         .copies = json_object(),
