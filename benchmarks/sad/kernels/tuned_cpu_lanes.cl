@@ -58,6 +58,13 @@ INLINE Vector repeat(uint4 part) {
     return repeated.all;
 }
 
+/* Brings a line into the second cache. The address need not be valid. */
+INLINE void fetch_early(__global const uint8 *address) {
+#ifdef X86
+    __builtin_prefetch(address, 0, 2);
+#endif
+}
+
 /* Streamed stores are weakly ordered, so they end in a fence. */
 INLINE void end_streaming(void) {
 #ifdef X86

@@ -18,6 +18,7 @@ typedef struct {
 INLINE uint8 run_at(Picture picture, int x, int y) {
     __global const uint8 *row =
         picture.runs + (size_t)clamp(y, 0, picture.height - 1) * picture.width;
+    fetch_early(row + x + LANES); /* For the next work-item; hardware tracks too few rows. */
     if (x < 0)
         return (row[0].s0 & 0xffff) * 0x10001;
     if (x >= picture.width)
