@@ -31,7 +31,7 @@ def oclgrind(root, executable):
 
     def check(benchmark, *arguments):
         launcher = ("sh", root / "common/platform/oclgrind.sh", executable(benchmark, "default"))
-        return launch(*launcher, "check", "--guard", 0, *arguments)
+        return launch(*launcher, "check", "--guard", 0, *arguments, env={"OCLGRIND_MAX_WGSIZE": 64})
 
     return check
 
@@ -50,11 +50,20 @@ def test_intel(executable, driver, benchmark):
     assert_passed(launch(executable(benchmark), "check", "--cases", 40, env=driver("intel")))
 
 
+# There, a build is quick and a run is slow, so many programs get a few cases each.
+@each_benchmark
 @pytest.mark.parametrize(
-    ("benchmark", "work"), [("sad", 7000), ("conv2d", 1500), ("separable-conv", 1500)]
+    "arguments",
+    [
+        ("--seed", 1),
+        ("--seed", 2),
+        ("--seed", 4),
+        ("--impl", "opencl_tuned", "--settings", "shape=cpu"),
+    ],
+    ids=str,
 )
-def test_oclgrind(oclgrind, benchmark, work):
-    assert_passed(oclgrind(benchmark, "--max-work", work, "--cases", 20))
+def test_oclgrind(oclgrind, benchmark, arguments):
+    assert_passed(oclgrind(benchmark, *arguments, "--max-work", 5000, "--cases", 3))
 
 
 def test_missing_barrier_is_found_under_oclgrind(oclgrind):

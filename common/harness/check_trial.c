@@ -6,7 +6,8 @@
 #include <parboil/embedded.h>
 #include <stdlib.h>
 
-static const double DEFAULT_TIMEOUT_SECONDS = 60;
+/* A bound on the work is the mark of a simulator, where even one work-group can take a minute. */
+static const double TIMEOUT_SECONDS = 60, SIMULATOR_TIMEOUT_SECONDS = 600;
 
 void pb_Choose(pb_Choices *choices, const char *name, const char *value) {
     pb_Print(choices->items[choices->count].name.text, "%s", name);
@@ -60,7 +61,9 @@ static void add_trial(json_t *words, const pb_Checker *checker, const pb_Trial *
 }
 
 static double timeout_of(const pb_Request *request) {
-    return request->timeout > 0 ? request->timeout : DEFAULT_TIMEOUT_SECONDS;
+    if (request->timeout > 0)
+        return request->timeout;
+    return request->max_work ? SIMULATOR_TIMEOUT_SECONDS : TIMEOUT_SECONDS;
 }
 
 static json_t *ask(const pb_Checker *checker, const pb_Trial *trial, bool plan_only) {
