@@ -83,7 +83,8 @@ INLINE Vector spread_ranks(const uint *list) {
     return repeat(vload4(0, list) * 0x10001);
 }
 
-INLINE void keep_best(Best *best, Vector costs, Vector ranks) {
+/* Volatile keeps the 41 vectors where they are. The compiler would try registers, and spill. */
+INLINE void keep_best(volatile Best *best, Vector costs, Vector ranks) {
     best->keys.all = min(best->keys.all, least_keys(costs, ranks));
 }
 
