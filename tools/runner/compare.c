@@ -81,7 +81,7 @@ static void judge_times(Comparison *comparison, const json_t *record, const json
     json_t *row = add_verdict(comparison, record, verdict);
     add_number(row, "%.4g", change.old_ms);
     add_number(row, "%.4g", change.new_ms);
-    add_number(row, "%+.1f%%", 100 * (change.ratio - 1));
+    add_number(row, "%+.1f%%", 100 * (change.new_ms / change.old_ms - 1));
     add_cell(row, "%+.1f%% to %+.1f%%", 100 * (change.low - 1), 100 * (change.high - 1));
     comparison->from_intervals += change.from_intervals;
 }

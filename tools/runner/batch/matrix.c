@@ -7,7 +7,7 @@
 
 enum { MAX_CASES = 100000 };
 
-#define OPENCL_OPTIONS KERNEL_OPTIONS "settings guard band-rows clock"
+#define OPENCL_OPTIONS KERNEL_OPTIONS "settings guard band-rows clock no-limit"
 
 /* One selection, as it is worked through. A name that some of its benchmarks lack is left out for
  * those; one that all lack is an error. */

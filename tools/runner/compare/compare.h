@@ -12,10 +12,10 @@ json_t *read_cases(const char *path, const char *device, pb_Error *error);
 /* Where a record's case ran, for people. */
 Phrase describe_place(const json_t *record);
 
-/* How many times longer the new runs take, and the interval that this surely lies in. */
+/* The median times, and the interval that the ratio of new to old surely lies in. */
 typedef struct {
     double old_ms, new_ms;
-    double ratio, low, high;
+    double low, high;
     bool from_intervals; /* There were too few runs, so the records' own intervals were used. */
 } Change;
 

@@ -21,7 +21,7 @@ extern const Option shared_options[];
 #define TIMING_OPTIONS "samples clock cold burst "
 #define CASE_OPTIONS                                                                               \
     DEVICE_OPTIONS KERNEL_OPTIONS PROBLEM_OPTIONS TIMING_OPTIONS                                   \
-        "settings no-check guard band-rows label "
+        "settings no-check guard band-rows no-limit label "
 
 typedef struct Command Command;
 
