@@ -68,7 +68,7 @@ def test_oclgrind(oclgrind, benchmark, arguments):
 
 def test_missing_barrier_is_found_under_oclgrind(oclgrind):
     planted = ("--kernel", KERNELS / "planted.cl", "--mode", "vectors", "--range", 1)
-    arguments = (*planted, "--max-work", 5000, "--cases", 2, "--json")
+    arguments = (*planted, "--max-work", 10000, "--cases", 5, "--json")
     assert_passed(oclgrind("sad", *arguments))
     done = oclgrind("sad", *arguments, "--build-options", "-DBUG=MISSING_BARRIER")
     record = json.loads(done.stdout.splitlines()[-1])

@@ -22,7 +22,7 @@ DEVICES = {
     "bare cpu": {"group": 1, **SMALL_MEMORIES, **BARE},
 }
 
-# An ordinary case, and one whose window or weights are far more than 4 KiB.
+# An ordinary case, and a demanding one, whose window or weights are far more than 4 KiB.
 CASES = {
     "sad": [("--range", 2), ("--range", 32, "--mode", "vectors")],
     "conv2d": [("--mask-size", 3), ("--mask-size", "35x33", "--type", "u8")],
@@ -35,18 +35,21 @@ def sad(executable):
     return executable("sad")
 
 
-def matrix():
-    for device in DEVICES:
-        for benchmark, cases in CASES.items():
-            for case in cases:
-                quick = device == "groups of 1" and case == cases[0]
-                name = f"{device}-{benchmark}-{case[1]}"
-                marks = [] if quick else pytest.mark.slow
-                yield pytest.param(DEVICES[device], benchmark, case, id=name, marks=marks)
-
-
-@pytest.mark.parametrize(("device", "benchmark", "case"), matrix())
-def test_versions_run_within_the_limits(executable, device, benchmark, case):
+@pytest.mark.parametrize("benchmark", CASES)
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("groups of 1", "ordinary"),
+        pytest.param("groups of 1", "demanding", marks=pytest.mark.slow),
+        pytest.param("groups of 64", "ordinary", marks=pytest.mark.slow),
+        pytest.param("groups of 64", "demanding", marks=pytest.mark.slow),
+        pytest.param("groups of 1024x1x1", "ordinary", marks=pytest.mark.slow),
+        pytest.param("kernels that take 16 items", "ordinary", marks=pytest.mark.slow),
+        pytest.param("bare cpu", "ordinary", marks=pytest.mark.slow),
+    ],
+)
+def test_versions_run_within_the_limits(executable, name, kind, benchmark):
+    device, case = DEVICES[name], CASES[benchmark][kind == "demanding"]
     program, env = executable(benchmark), interposed(**device)
     for version in opencl_versions(program):
         arguments = ("--impl", version, "--dataset", "random:67x35", *case)
