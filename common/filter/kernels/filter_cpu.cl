@@ -53,16 +53,10 @@ INLINE void convert_span(INPUT input, Band band, int row, int from, int to, glob
         target[x - from] = border_value(input, band, row, x);
 }
 
-INLINE void convert_chunk(global const Value *source, global Floats *target) {
-#pragma unroll
-    for (int i = 0; i < CHUNK_VECTORS; i++)
-        target[i] = load_values(source + i * LANES);
-}
-
 INLINE void compute_tile(global const float *const *window, int x, Weights weights,
-                         global Result *output, int pitch, int rows) {
+                         global Result *output, int pitch, int rows, Chunk chunk) {
     Tile sums;
-    sum_tile(sums, window, x, weights + (SEPARABLE ? MASK_WIDTH : 0));
+    sum_tile(sums, window, x, weights + (SEPARABLE ? MASK_WIDTH : 0), chunk);
     /* Rows past the last one go to its place, before it does. With a condition instead, compilers
      * move each row's sums under it, and no loaded vector is shared. */
 #pragma unroll
@@ -110,12 +104,13 @@ INLINE void filter_strip(INPUT input, Weights weights, global Result *output, Ba
             for (int x = 0; x < strip.values; x += CHUNK_VALUES, tile_x += TILE_VALUES) {
                 if (AHEAD)
                     prefetch_chunk(source + AHEAD * input_values(band) + x);
-                if (x < converted)
-                    convert_chunk(source + x, (global Floats *)(target + x));
+                Chunk chunk = {x < converted ? source + x : (global const Value *)(line + LEFT_VALUES), (global Floats *)(target + x)};
                 if (filters)
                     filter_chunk(line + x, weights, (global Floats *)(filtered + x));
                 if (tile_x < tiles_end)
-                    compute_tile(window, tile_x, weights, results, band.pitch, strip.rows - y);
+                    compute_tile(window, tile_x, weights, results, band.pitch, strip.rows - y, chunk);
+                else
+                    convert_chunk(chunk, 0, 1);
             }
             if (converts)
                 convert_span(input, band, row, strip.x + converted,

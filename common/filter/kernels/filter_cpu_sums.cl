@@ -9,49 +9,91 @@
 
 typedef Floats Tile[TILE_ROWS][TILE_VECTORS];
 
-/* Row `row` of the window meets row `row - r` of the mask in the tile's row `r`. */
-INLINE void add_window_row(Tile sums, global const float *values, Weights column, int row,
-                           bool meets_all) {
+/* A chunk on its way into the ring. */
+typedef struct {
+    global const Value *source;
+    global Floats *target;
+} Chunk;
+
+/* Converts part `part` of `parts`. */
+INLINE void convert_chunk(Chunk chunk, int part, int parts) {
+#pragma unroll
+    for (int i = 0; i < CHUNK_VECTORS; i++)
+        if (i * parts / CHUNK_VECTORS == part)
+            chunk.target[i] = load_values(chunk.source + i * LANES);
+}
+
+/* The registers are all spoken for, so the work must be done in the order written. Compilers
+ * otherwise start loads early, and spill. */
+INLINE void add_product(Floats *sum, Floats weight, Floats value) {
+    Floats result = weight * value + *sum;
+#ifdef X86
+    __asm__ volatile("" : "+v"(result));
+#endif
+    *sum = result;
+}
+
+/* Row `row` of the window meets row `row - r` of the mask in the tile's row `r`. `weights` holds
+ * those of the last call, and moves on by one. */
+INLINE void add_window_row(Tile sums, Floats weights[TILE_ROWS], global const float *values,
+                           Weights column, int row, bool meets_all) {
+#pragma unroll
+    for (int r = TILE_ROWS - 1; r > 0; r--)
+        weights[r] = weights[r - 1];
+    if (meets_all || row < MASK_HEIGHT)
+        weights[0] = column[row * TILE_MASK_WIDTH];
 #pragma unroll
     for (int i = 0; i < TILE_VECTORS; i++) {
         Floats value = load_floats(values + i * LANES);
 #pragma unroll
         for (int r = 0; r < TILE_ROWS; r++)
             if (meets_all || (row - r >= 0 && row - r < MASK_HEIGHT))
-                sums[r][i] += column[(row - r) * TILE_MASK_WIDTH] * value;
+                add_product(&sums[r][i], weights[r], value);
     }
 }
 
-INLINE void add_mask_column(Tile sums, global const float *const *window, int x, Weights column) {
-#pragma unroll
-    for (int row = 0; row < TILE_ROWS - 1; row++)
-        add_window_row(sums, window[row] + x, column, row, false);
-#if MASK_HEIGHT <= 63
-#pragma unroll
-#else
-#pragma unroll 1
-#endif
-    for (int row = TILE_ROWS - 1; row < MASK_HEIGHT; row++)
-        add_window_row(sums, window[row] + x, column, row, true);
-#pragma unroll
-    for (int row = MASK_HEIGHT; row < WINDOW_ROWS; row++)
-        if (row >= TILE_ROWS - 1)
-            add_window_row(sums, window[row] + x, column, row, false);
-}
+#define SMALL_MASK (TILE_MASK_WIDTH * MASK_HEIGHT <= 31)
 
 /* `window` points at the left end of each row under the tile, less `x`. */
-INLINE void sum_tile(Tile sums, global const float *const *window, int x, Weights mask) {
+INLINE void sum_tile(Tile sums, global const float *const *window, int x, Weights mask, Chunk chunk) {
     /* Adding to -0 changes nothing, so the first multiply-add becomes a multiplication. */
 #pragma unroll
     for (int i = 0; i < CHUNK_VECTORS; i++)
         sums[i / TILE_VECTORS][i % TILE_VECTORS] = -0.0f;
-#if TILE_MASK_WIDTH * MASK_HEIGHT <= 25
+    Floats weights[TILE_ROWS] = {0.0f};
+#if SMALL_MASK
+#ifdef NOMIX
+    convert_chunk(chunk, 0, 1);
+#endif
+#pragma unroll
+    for (int u = 0; u < TILE_MASK_WIDTH; u++)
+#pragma unroll
+        for (int row = 0; row < WINDOW_ROWS; row++) {
+            add_window_row(sums, weights, window[row] + x + u * CHANNELS, mask + u, row, false);
+#ifndef NOMIX
+            convert_chunk(chunk, u * WINDOW_ROWS + row, TILE_MASK_WIDTH * WINDOW_ROWS);
+#endif
+        }
+#else
+    convert_chunk(chunk, 0, 1);
+#pragma unroll 1
+    for (int u = 0; u < TILE_MASK_WIDTH; u++, x += CHANNELS) {
+#pragma unroll
+        for (int row = 0; row < TILE_ROWS - 1; row++)
+            add_window_row(sums, weights, window[row] + x, mask + u, row, false);
+#if MASK_HEIGHT <= 17
 #pragma unroll
 #else
-#pragma unroll 1
+#pragma unroll TILE_ROWS
 #endif
-    for (int u = 0; u < TILE_MASK_WIDTH; u++)
-        add_mask_column(sums, window, x + u * CHANNELS, mask + u);
+        for (int row = TILE_ROWS - 1; row < MASK_HEIGHT; row++)
+            add_window_row(sums, weights, window[row] + x, mask + u, row, true);
+#pragma unroll
+        for (int row = MASK_HEIGHT; row < WINDOW_ROWS; row++)
+            if (row >= TILE_ROWS - 1)
+                add_window_row(sums, weights, window[row] + x, mask + u, row, false);
+    }
+#endif
 }
 
 /* Along a row, taps that are PERIOD apart read the same vectors, SHIFT vectors further on. The row
@@ -61,26 +103,21 @@ INLINE void sum_tile(Tile sums, global const float *const *window, int x, Weight
 #define SHARERS (MASK_WIDTH > 3 * PERIOD && MASK_WIDTH <= 4 * PERIOD ? 2 : 3)
 #define GROUP_TAPS (SHARERS * PERIOD)
 
-/* Keeps the compiler from seeing that an earlier load read the same place, and from holding that
- * vector meanwhile in a register that it does not have. */
-INLINE global const float *hide(global const float *pointer) {
-#ifdef X86
-    __asm__ volatile("" : "+r"(pointer));
-#endif
-    return pointer;
-}
-
 /* Adds those of the taps 0, PERIOD, 2 * PERIOD... that are below `taps`. */
-INLINE void add_sharers(Floats sums[CHUNK_VECTORS], global const float *values, Weights weights,
+INLINE void add_sharers(Floats sums[CHUNK_VECTORS], global const float *values, Weights row,
                         int taps) {
-    values = hide(values);
+    Floats weights[SHARERS];
+#pragma unroll
+    for (int sharer = 0; sharer < SHARERS; sharer++)
+        weights[sharer] = sharer * PERIOD < taps ? row[sharer * PERIOD] : 0.0f;
 #pragma unroll
     for (int i = 0; i < CHUNK_VECTORS + (SHARERS - 1) * SHIFT; i++) {
+        Floats value = load_floats(values + i * LANES);
 #pragma unroll
         for (int sharer = 0; sharer < SHARERS; sharer++) {
             int sum = i - sharer * SHIFT;
             if (sharer * PERIOD < taps && sum >= 0 && sum < CHUNK_VECTORS)
-                sums[sum] += weights[sharer * PERIOD] * load_floats(values + i * LANES);
+                add_product(&sums[sum], weights[sharer], value);
         }
     }
 }
