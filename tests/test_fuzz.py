@@ -7,6 +7,10 @@ from harness import launch
 
 # For each file in tests/fuzz: the sources that it needs, and an input to start from.
 TARGETS = {
+    "npy": (
+        ["common/filter/npy_*.c", "common/filter/values.c", "common/support/*.c"],
+        b"\x93NUMPY\1\0\x35\0{'descr':'>i2','fortran_order':True,'shape':(2, 3)} \n0123456789ab",
+    ),
     "support": (["common/support/*.c"], b"Inputs: a 'b c'\r\nParameters: -i a,b --device=0 -- -o"),
 }
 

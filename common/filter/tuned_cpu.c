@@ -1,63 +1,94 @@
 /* The CPU shape of opencl_tuned. kernels/filter_cpu.cl has the picture. */
 #include "plan.h"
 
-enum { TILE_VECTORS = 4, LINE_FLOATS = 16 };
+#include <math.h>
+
+enum { TILE_VECTORS = 4, CACHE_LINE = 64, LINE_FLOATS = CACHE_LINE / sizeof(float) };
 
 typedef struct {
     int lanes, tile_rows;
-    int strip;            /* Values across. */
-    int ring_rows, pitch; /* A work-item's scratch, in floats. */
+    int chunk, strip;          /* Values in a tile, and across a strip. */
+    int ring_rows, ring_pitch; /* In floats. */
 } Shape;
+
+/* Rows that are an odd number of cache lines apart do not compete for the cache's sets. With a
+ * power of two, streamed stores ran at half speed. */
+static int odd_multiple(int value, int step) {
+    return (PB_DIVIDE_UP(value, step) | 1) * step;
+}
 
 static Shape choose_shape(const pb_Filter *filter, pb_Plan *plan) {
     int native = plan->device->float_lanes;
     Shape shape;
-    shape.lanes = pb_IntegerSetting(plan, "lanes", "4 8 16",
-                                    native >= 16  ? 16
-                                    : native >= 8 ? 8
-                                                  : 4);
-    /* 3 x 4 sums, 3 weights and a value fill AVX2's 16 registers. */
+    shape.lanes = pb_IntegerSetting(plan, "lanes", "4 8 16", native >= 8 ? PB_MIN(native, 16) : 4);
+    /* 3 x 4 sums, 3 weights and a value fill AVX2's 16 registers. AVX-512 has 32. */
     shape.tile_rows = pb_IntegerSetting(plan, "tile_rows", "1 2 3 4 6", shape.lanes == 16 ? 4 : 3);
-    shape.ring_rows = filter->mask_height - 1 + 2 * shape.tile_rows;
+    shape.chunk = shape.tile_rows * TILE_VECTORS * shape.lanes;
+    shape.ring_rows = filter->mask_height + 2 * shape.tile_rows;
 
-    int chunk = shape.tile_rows * TILE_VECTORS * shape.lanes;
-    int ring_kib = pb_IntegerSetting(plan, "ring_kib", "16 24 32 64 128 256 512", 128);
-    shape.strip = PB_MAX(ring_kib * 1024 / (int)sizeof(float) / shape.ring_rows / chunk, 1) * chunk;
-    /* An odd number of cache lines spreads the rows over the cache's sets. */
-    int halo = (filter->mask_width - 1) * filter->channels + 2 * LINE_FLOATS;
-    shape.pitch = (PB_DIVIDE_UP(shape.strip + halo, LINE_FLOATS) | 1) * LINE_FLOATS;
+    int ring_floats = pb_IntegerSetting(plan, "ring_kib", "16 32 64 128 256 512", 256) * 256;
+    shape.strip = PB_MAX(ring_floats / shape.ring_rows / shape.chunk, 1) * shape.chunk;
+    int halo = (filter->mask_width - 1) * filter->channels;
+    shape.ring_pitch = odd_multiple(shape.strip + halo + 2 * LINE_FLOATS, LINE_FLOATS);
     return shape;
+}
+
+static bool has_large_sums(const pb_Filter *filter) {
+    double total = 0;
+    for (int i = 0; i < filter->taps; i++)
+        total += fabsf(filter->weights[i]);
+    return filter->type != PB_U8 || UINT8_MAX * total * (filter->separable ? total : 1) > 0x1p30;
+}
+
+/* Streaming a part of a cache line is slower than not streaming, and small images stay in cache. */
+static bool gains_by_streaming(const pb_Filter *filter, const pb_Plan *plan, Shape shape) {
+    size_t result_size = pb_types[filter->out_type].size;
+    uint64_t values = (uint64_t)filter->width * filter->channels * plan->band.rows;
+    return result_size * TILE_VECTORS * shape.lanes >= CACHE_LINE &&
+           values * (pb_types[filter->type].size + result_size) > plan->device->cache / 2;
+}
+
+/* Picks the grid of work-items that gives each the least to do. A row costs about two chunks more
+ * than it has, and a row of the halo about half as much as another. */
+static void share_out(int items, int chunks, int rows, int halo_rows, size_t grid[2]) {
+    double least = INFINITY;
+    for (int across = 1; across <= PB_MIN(items, chunks); across++) {
+        int down = PB_MIN(items / across, PB_DIVIDE_UP(rows, 8));
+        int item_chunks = PB_DIVIDE_UP(chunks, across), item_rows = PB_DIVIDE_UP(rows, down);
+        double cost = (item_chunks + 2) * (item_rows + halo_rows / 2.0);
+        if (cost < least) {
+            least = cost;
+            grid[0] = across;
+            grid[1] = down;
+        }
+    }
 }
 
 void pb_PlanTunedCpuFilter(const pb_Filter *filter, pb_Plan *plan) {
     Shape shape = choose_shape(filter, plan);
-    /* Streams of stores that are a multiple of 1 KiB apart get in each other's way. */
-    int lines = PB_DIVIDE_UP(filter->out_width * filter->channels, 64) | 1;
-    pb_FilterBuffers buffers = pb_BeginFilterPlan(plan, filter, PB_IN_BUFFER, lines * 64);
+    int pitch = odd_multiple(filter->out_width * filter->channels, CACHE_LINE);
+    pb_FilterBuffers buffers = pb_BeginFilterPlan(plan, filter, PB_IN_BUFFER, pitch);
     plan->source = "filter_cpu.cl";
     pb_Define(plan, "SEPARABLE", filter->separable);
+    pb_Define(plan, "LARGE_SUMS", has_large_sums(filter));
     pb_Define(plan, "LANES", shape.lanes);
     pb_Define(plan, "TILE_ROWS", shape.tile_rows);
     pb_Define(plan, "STRIP", shape.strip);
-    pb_Define(plan, "RING_PITCH", shape.pitch);
-    pb_Define(
-        plan, "STREAM",
-        pb_IntegerSetting(plan, "stream", "0 1",
-                          TILE_VECTORS * shape.lanes * pb_types[filter->out_type].size >= 64));
-    pb_Define(plan, "AHEAD", pb_IntegerSetting(plan, "prefetch_rows", "0 1 2 4 8", 1));
+    pb_Define(plan, "RING_PITCH", shape.ring_pitch);
+    pb_Define(plan, "STREAM",
+              pb_IntegerSetting(plan, "stream", "0 1", gains_by_streaming(filter, plan, shape)));
+    pb_Define(plan, "AHEAD", pb_IntegerSetting(plan, "prefetch_rows", "0 2 3 4", 2));
 
-    int items =
-        plan->device->compute_units * pb_IntegerSetting(plan, "items_per_core", "1 2 4 8", 2);
-    int across = PB_CLAMP(buffers.values / shape.strip, 1, items);
-    while (items % across)
-        across--;
-    int down = PB_MIN(items / across, PB_DIVIDE_UP(plan->band.rows, 4 * shape.tile_rows));
-    uint64_t size = sizeof(float) * (uint64_t)across * down * (shape.ring_rows + 2) * shape.pitch;
     pb_Launch launch = pb_FilterLaunch(plan, filter, &buffers, "filter_cpu");
-    launch.arguments[PB_FILTER_ARGUMENTS] =
-        pb_AddBuffer(plan, (pb_Buffer){.name = "rings", .role = PB_SCRATCH, .size = size});
-    launch.global[0] = across;
-    launch.global[1] = down;
+    int items_per_core = pb_IntegerSetting(plan, "items_per_core", "1 2 4 8", 2);
+    share_out(items_per_core * plan->device->compute_units,
+              PB_DIVIDE_UP(buffers.values, shape.chunk), plan->band.rows, filter->mask_height - 1,
+              launch.global);
     launch.local[0] = launch.local[1] = 1;
+    launch.needs_local = true;
+    uint64_t scratch = (uint64_t)shape.ring_rows * shape.ring_pitch + (uint64_t)2 * shape.chunk;
+    scratch *= sizeof(float) * launch.global[0] * launch.global[1];
+    launch.arguments[PB_FILTER_ARGUMENTS] =
+        pb_AddBuffer(plan, (pb_Buffer){.name = "rings", .role = PB_SCRATCH, .size = scratch});
     pb_AddLaunch(plan, launch);
 }

@@ -2,7 +2,7 @@
  * strips. It keeps the rows under the mask in a ring that stays in its core's cache, as floats with
  * their border, so each value is converted once and the sums need no conditions.
  *
- *     image --convert--> [line --row pass-->] ring --mask or column--> tile --round--> output
+ *     image --convert--> ring [--row pass--> ring] --mask or column--> tile --round--> output
  *
  *          ring  | . . . . . . . . . . . . . . . . |    The window: while a tile of TILE_ROWS rows
  *                | . . . . . . +-------+ . . . . . |    by four vectors moves along it...
@@ -15,18 +15,24 @@
  * One loop does all the stages, each a little ahead of the next, so that memory and arithmetic are
  * busy at the same time. The part in brackets is for separable filters.
  *
+ * SEPARABLE  Whether the weights are a row and a column
  * LANES      Floats in a vector
  * TILE_ROWS  Rows in a tile
  * STRIP      The most values across a strip; a multiple of a chunk, which is a tile's area
+ * RING_PITCH Floats from one row of the ring to the next
  * STREAM     Whether results bypass the cache
+ * LARGE_SUMS Whether a sum might not fit in an int
  * AHEAD      How many rows ahead the image is prefetched; 0 for not at all */
 #include "filter_cpu_sums.cl"
 
-#define RING_ROWS (WINDOW_ROWS + TILE_ROWS)
+#define RING_ROWS (WINDOW_ROWS + TILE_ROWS + 1)
+#define SCRATCH_FLOATS (RING_ROWS * RING_PITCH + 2 * CHUNK_VALUES)
 #define LEFT_VALUES (LEFT * CHANNELS)
 #define RIGHT_VALUES ((MASK_WIDTH - 1 - LEFT) * CHANNELS)
 /* Room for the left border, such that what follows starts a cache line. */
 #define MARGIN ((LEFT_VALUES + 15) / 16 * 16)
+/* Conversion runs this far ahead of the row pass, so that its stores have reached the cache. */
+#define LEAD (SEPARABLE ? ((RIGHT_VALUES + CHUNK_VALUES - 1) / CHUNK_VALUES + 1) * CHUNK_VALUES : 0)
 
 typedef struct {
     int x, values; /* Along the output's rows. */
@@ -37,7 +43,8 @@ INLINE float border_value(INPUT input, Band band, int row, int x) {
     return read_tap(input, band, row, x + LEFT_VALUES);
 }
 
-/* Converts values `from` to `to` of a row, which may lie outside it. It may write a vector more. */
+/* Converts values `from` to `to` of a row, which may lie outside it. It may go on for up to a
+ * vector. */
 INLINE void convert_span(INPUT input, Band band, int row, int from, int to, global float *target) {
     int x = from;
 #pragma clang loop vectorize(disable) unroll(disable)
@@ -53,68 +60,88 @@ INLINE void convert_span(INPUT input, Band band, int row, int from, int to, glob
         target[x - from] = border_value(input, band, row, x);
 }
 
-INLINE void compute_tile(global const float *const *window, int x, Weights weights,
-                         global Result *output, int pitch, int rows, Chunk chunk) {
+INLINE global float *ring_row(global float *ring, int y) {
+    return ring + (uint)y % RING_ROWS * RING_PITCH;
+}
+
+/* A row of tiles. */
+typedef struct {
+    global const float **window; /* The left end of each row under it. */
+    global Result *results;
+    int rows;   /* From its top to the strip's bottom. */
+    int x, end; /* The tiles that are still to do. */
+} Tiles;
+
+/* Computes the next tile, if there is one, and converts a chunk meanwhile. */
+INLINE void advance(Tiles *tiles, Weights weights, int pitch, Chunk chunk) {
+    if (tiles->x >= tiles->end) {
+        convert_chunk(chunk, 0, 1);
+        return;
+    }
     Tile sums;
-    sum_tile(sums, window, x, weights + (SEPARABLE ? MASK_WIDTH : 0), chunk);
+    sum_tile(sums, tiles->window, tiles->x, weights + (SEPARABLE ? MASK_WIDTH : 0), chunk);
     /* Rows past the last one go to its place, before it does. With a condition instead, compilers
      * move each row's sums under it, and no loaded vector is shared. */
 #pragma unroll
     for (int r = TILE_ROWS - 1; r >= 0; r--)
-        store_tile_row(sums[r], output + min(r, rows - 1) * pitch + x);
+        store_tile_row(sums[r], tiles->results + min(r, tiles->rows - 1) * pitch + tiles->x);
+    tiles->x += TILE_VALUES;
 }
 
-INLINE global float *ring_row(global float *ring, int y) {
-    return ring + (uint)(y + RING_ROWS) % RING_ROWS * RING_PITCH;
+/* The chunks of a strip's row that lie wholly in the image end here. */
+INLINE int inner_end(Band band, Strip strip, int row) {
+    int end = min(strip.values + CHUNK_VALUES - 1, input_values(band) - strip.x);
+    return row < 0 ? 0 : end / CHUNK_VALUES * CHUNK_VALUES;
 }
 
-/* A separable filter's two lines follow the ring. */
-INLINE global float *converted_row(global float *ring, int y) {
-    return SEPARABLE ? ring + (RING_ROWS + (y & 1)) * RING_PITCH : ring_row(ring, y);
+/* Converts the two ends of row `y` of the strip's window: all that add_row leaves out. */
+INLINE void convert_ends(INPUT input, Band band, Strip strip, int y, global float *ring) {
+    int row = window_row(band, strip.y + y), end = inner_end(band, strip, row);
+    int begin = min(LEAD, end), right = strip.x + strip.values + RIGHT_VALUES;
+    global float *target = ring_row(ring, y);
+    convert_span(input, band, row, strip.x - LEFT_VALUES, strip.x, target - LEFT_VALUES);
+    for (int x = 0; x < begin; x += CHUNK_VALUES)
+        convert_chunk(
+            (Chunk){input + row * input_values(band) + strip.x + x, (global Floats *)(target + x)},
+            0, 1);
+    convert_span(input, band, row, strip.x + end, right, target + end);
+}
+
+/* Brings row `y` of the strip's window into the ring, and computes a tile for each chunk of it. The
+ * row pass works in place, and leaves its results MARGIN to the left. */
+INLINE void add_row(INPUT input, Weights weights, Band band, Strip strip, int y, global float *ring,
+                    Tiles *tiles) {
+    int row = window_row(band, strip.y + y), end = inner_end(band, strip, row);
+    global const Value *source = input + max(row, 0) * input_values(band) + strip.x;
+    global float *target = ring_row(ring, y);
+    /* Past the end, converting a spare chunk costs less than a branch among the sums would. */
+    global float *spare = ring - MARGIN + RING_ROWS * RING_PITCH;
+    const Chunk idle = {(global const Value *)spare, (global Floats *)(spare + CHUNK_VALUES)};
+    for (int x = 0; x < strip.values; x += CHUNK_VALUES) {
+        if (AHEAD)
+            prefetch_chunk(source + AHEAD * input_values(band) + x);
+        if (SEPARABLE)
+            filter_chunk(target + x - LEFT_VALUES, weights, (global Floats *)(target + x - MARGIN));
+        Chunk chunk = {source + x + LEAD, (global Floats *)(target + x + LEAD)};
+        advance(tiles, weights, band.pitch, x + LEAD < end ? chunk : idle);
+    }
 }
 
 INLINE void filter_strip(INPUT input, Weights weights, global Result *output, Band band,
                          Strip strip, global float *ring) {
-    const int chunks = (strip.values + CHUNK_VALUES - 1) / CHUNK_VALUES;
-    const int whole_chunks = min(chunks, (input_values(band) - strip.x) / CHUNK_VALUES);
-    const int window_rows = strip.rows + MASK_HEIGHT - 1;
-    /* The steps before row 0 only fill the ring. */
-    const int lead = (WINDOW_ROWS + SEPARABLE + TILE_ROWS - 1) / TILE_ROWS * TILE_ROWS;
-
-    for (int y = -lead; y < strip.rows; y += TILE_ROWS) {
+    /* The steps above row 0 have no tiles, and only fill the ring. */
+    const int above = (WINDOW_ROWS + TILE_ROWS) / TILE_ROWS * TILE_ROWS;
+    for (int y = -above; y < strip.rows; y += TILE_ROWS) {
         global const float *window[WINDOW_ROWS];
         for (int row = 0; row < WINDOW_ROWS; row++)
-            window[row] = ring_row(ring, max(y, 0) + row) - (SEPARABLE ? 0 : LEFT_VALUES);
+            window[row] = ring_row(ring, max(y, 0) + row) - (SEPARABLE ? MARGIN : LEFT_VALUES);
         global Result *results = output + (strip.y + max(y, 0)) * band.pitch + strip.x;
-        int tile_x = 0, tiles_end = y < 0 ? 0 : strip.values;
-
-        for (int newest = y + WINDOW_ROWS; newest < y + RING_ROWS; newest++) {
-            int next = newest + SEPARABLE, row = window_row(band, strip.y + next);
-            bool converts = next >= 0 && next < window_rows;
-            bool filters = SEPARABLE && newest >= 0 && newest < window_rows;
-            int converted = converts && row >= 0 ? whole_chunks * CHUNK_VALUES : 0;
-            global const Value *source = input + max(row, 0) * input_values(band) + strip.x;
-            global float *target = converted_row(ring, next);
-            global const float *line = converted_row(ring, newest) - LEFT_VALUES;
-            global float *filtered = ring_row(ring, newest);
-
-            if (converts)
-                convert_span(input, band, row, strip.x - LEFT_VALUES, strip.x,
-                             target - LEFT_VALUES);
-            for (int x = 0; x < strip.values; x += CHUNK_VALUES, tile_x += TILE_VALUES) {
-                if (AHEAD)
-                    prefetch_chunk(source + AHEAD * input_values(band) + x);
-                Chunk chunk = {x < converted ? source + x : (global const Value *)(line + LEFT_VALUES), (global Floats *)(target + x)};
-                if (filters)
-                    filter_chunk(line + x, weights, (global Floats *)(filtered + x));
-                if (tile_x < tiles_end)
-                    compute_tile(window, tile_x, weights, results, band.pitch, strip.rows - y, chunk);
-                else
-                    convert_chunk(chunk, 0, 1);
-            }
-            if (converts)
-                convert_span(input, band, row, strip.x + converted,
-                             strip.x + strip.values + RIGHT_VALUES, target + converted);
+        Tiles tiles = {window, results, strip.rows - y, 0, y < 0 ? 0 : strip.values};
+#pragma unroll 1
+        for (int row = max(y + WINDOW_ROWS, -1); row < y + WINDOW_ROWS + TILE_ROWS; row++) {
+            convert_ends(input, band, strip, row + 1, ring);
+            if (row >= 0)
+                add_row(input, weights, band, strip, row, ring, &tiles);
         }
     }
 }
@@ -126,23 +153,21 @@ INLINE int share_start(int total, int step, int shares, int index) {
 }
 
 kernel void filter_cpu(INPUT input, Weights weights, global Result *restrict output,
-                       BAND_PARAMETERS, global float *restrict rings) {
+                       BAND_PARAMETERS, global float *restrict scratch) {
     const Band band = BAND;
     int across = get_global_size(0), down = get_global_size(1);
     int i = get_global_id(0), j = get_global_id(1);
-    global float *ring = rings + (j * across + i) * (RING_ROWS + 2) * RING_PITCH + MARGIN;
+    global float *ring = scratch + (j * across + i) * SCRATCH_FLOATS + MARGIN;
 
-    /* Columns are dealt out by cache lines of the narrowest results. */
-    int left = share_start(output_values(band), 64, across, i);
-    int right = share_start(output_values(band), 64, across, i + 1);
-    int top = share_start(rows, TILE_ROWS, down, j);
-    int bottom = share_start(rows, TILE_ROWS, down, j + 1);
-    int strips = (right - left + STRIP - 1) / STRIP;
-    for (int strip = 0; strip < strips; strip++) {
-        int from = share_start(right - left, CHUNK_VALUES, strips, strip);
-        int to = share_start(right - left, CHUNK_VALUES, strips, strip + 1);
-        filter_strip(input, weights, output, band,
-                     (Strip){left + from, to - from, top, bottom - top}, ring);
+    int left = share_start(output_values(band), CHUNK_VALUES, across, i);
+    int values = share_start(output_values(band), CHUNK_VALUES, across, i + 1) - left;
+    Strip strip = {.y = share_start(rows, TILE_ROWS, down, j)};
+    strip.rows = share_start(rows, TILE_ROWS, down, j + 1) - strip.y;
+    int strips = (values + STRIP - 1) / STRIP;
+    for (int index = 0; index < strips; index++) {
+        strip.x = left + share_start(values, CHUNK_VALUES, strips, index);
+        strip.values = left + share_start(values, CHUNK_VALUES, strips, index + 1) - strip.x;
+        filter_strip(input, weights, output, band, strip, ring);
     }
     finish_stores();
 }

@@ -51,11 +51,11 @@ INLINE void prefetch_chunk(global const Value *values) {
 /* One row of a tile. `results` is aligned to the row's size. */
 INLINE void store_tile_row(const Floats sums[TILE_VECTORS], global Result *results) {
 #if defined(X86) && OUT_TYPE == U8
-    /* NaN and sums below the range of int become INT_MIN, which packing saturates to 0. */
+    /* NaN and sums outside the range of int become INT_MIN, which packing saturates to 0. */
     WIDE(int) whole[TILE_VECTORS];
 #pragma unroll
     for (int i = 0; i < TILE_VECTORS; i++) {
-        Floats sum = sums[i] > 255.0f ? 255.0f : sums[i];
+        Floats sum = LARGE_SUMS && sums[i] > 255.0f ? 255.0f : sums[i];
         whole[i] = ROUNDING == ROUND_AMD ? TO_TRUNCATED_INTS(sum + 0.5f) : TO_NEAREST_INTS(sum);
     }
     WIDE(int)

@@ -55,24 +55,20 @@ INLINE void add_window_row(Tile sums, Floats weights[TILE_ROWS], global const fl
 #define SMALL_MASK (TILE_MASK_WIDTH * MASK_HEIGHT <= 31)
 
 /* `window` points at the left end of each row under the tile, less `x`. */
-INLINE void sum_tile(Tile sums, global const float *const *window, int x, Weights mask, Chunk chunk) {
+INLINE void sum_tile(Tile sums, global const float *const *window, int x, Weights mask,
+                     Chunk chunk) {
     /* Adding to -0 changes nothing, so the first multiply-add becomes a multiplication. */
 #pragma unroll
     for (int i = 0; i < CHUNK_VECTORS; i++)
         sums[i / TILE_VECTORS][i % TILE_VECTORS] = -0.0f;
     Floats weights[TILE_ROWS] = {0.0f};
 #if SMALL_MASK
-#ifdef NOMIX
-    convert_chunk(chunk, 0, 1);
-#endif
 #pragma unroll
     for (int u = 0; u < TILE_MASK_WIDTH; u++)
 #pragma unroll
         for (int row = 0; row < WINDOW_ROWS; row++) {
             add_window_row(sums, weights, window[row] + x + u * CHANNELS, mask + u, row, false);
-#ifndef NOMIX
             convert_chunk(chunk, u * WINDOW_ROWS + row, TILE_MASK_WIDTH * WINDOW_ROWS);
-#endif
         }
 #else
     convert_chunk(chunk, 0, 1);
@@ -100,7 +96,7 @@ INLINE void sum_tile(Tile sums, global const float *const *window, int x, Weight
  * pass takes SHARERS such taps at a time. */
 #define SHIFT (CHANNELS == 3 ? 3 : 1)
 #define PERIOD (LANES * SHIFT / CHANNELS)
-#define SHARERS (MASK_WIDTH > 3 * PERIOD && MASK_WIDTH <= 4 * PERIOD ? 2 : 3)
+#define SHARERS 3
 #define GROUP_TAPS (SHARERS * PERIOD)
 
 /* Adds those of the taps 0, PERIOD, 2 * PERIOD... that are below `taps`. */
