@@ -177,7 +177,7 @@ def shipped():
             yield pytest.param(name, version, dataset, marks=[] if quick else pytest.mark.slow)
 
 
-@pytest.mark.parametrize(("name", "version", "dataset"), shipped())
+@pytest.mark.parametrize(("name", "version", "dataset"), list(shipped()))
 def test_shipped_datasets_pass(serve, root, name, version, dataset):
     golden = root / "benchmarks" / name / "golden" / f"{dataset}.npy"
     case = once(version, "--dataset", root / "datasets" / name / dataset, "--golden", golden)

@@ -48,6 +48,14 @@ static bool gains_by_streaming(const pb_Filter *filter, const pb_Plan *plan, Sha
            values * (pb_types[filter->type].size + result_size) > plan->device->cache / 2;
 }
 
+/* Many work-items even out cores of unequal speed, but each must fill a ring before it starts. */
+static int default_items_per_core(const pb_Filter *filter, const pb_Plan *plan) {
+    double values = (double)filter->width * filter->channels * plan->band.rows;
+    double worthwhile = 65536 + (filter->separable ? 8192.0 : 1024.0) * filter->mask_height;
+    double items = values / plan->device->compute_units / worthwhile;
+    return (int)PB_CLAMP(items, 1, 8);
+}
+
 /* Picks the grid of work-items that gives each the least to do. A row costs about two chunks more
  * than it has, and a row of the halo about half as much as another. */
 static void share_out(int items, int chunks, int rows, int halo_rows, size_t grid[2]) {
@@ -80,7 +88,8 @@ void pb_PlanTunedCpuFilter(const pb_Filter *filter, pb_Plan *plan) {
     pb_Define(plan, "AHEAD", pb_IntegerSetting(plan, "prefetch_rows", "0 2 3 4", 2));
 
     pb_Launch launch = pb_FilterLaunch(plan, filter, &buffers, "filter_cpu");
-    int items_per_core = pb_IntegerSetting(plan, "items_per_core", "1 2 4 8", 2);
+    int items_per_core = pb_IntegerSetting(plan, "items_per_core", "1 2 4 8 16",
+                                           default_items_per_core(filter, plan));
     share_out(items_per_core * plan->device->compute_units,
               PB_DIVIDE_UP(buffers.values, shape.chunk), plan->band.rows, filter->mask_height - 1,
               launch.global);

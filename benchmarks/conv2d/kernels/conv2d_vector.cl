@@ -8,11 +8,38 @@
 
 #if HALF_SUMS
 typedef WIDE(half) Sums;
-#define TO_SUMS WIDE(convert_half)
 #else
 typedef Floats Sums;
-#define TO_SUMS
 #endif
+
+typedef union {
+    Sums all;
+    Sum lanes[LANES];
+} SumLanes;
+
+typedef union {
+    Floats all;
+    float lanes[LANES];
+} FloatLanes;
+
+/* These two go lane by lane, as NVIDIA's compiler has vectors of half but cannot convert them. */
+Sums to_sums(Floats floats) {
+    FloatLanes from = {floats};
+    SumLanes to;
+#pragma unroll
+    for (int lane = 0; lane < LANES; lane++)
+        to.lanes[lane] = from.lanes[lane];
+    return to.all;
+}
+
+Floats to_floats(Sums sums) {
+    SumLanes from = {sums};
+    FloatLanes to;
+#pragma unroll
+    for (int lane = 0; lane < LANES; lane++)
+        to.lanes[lane] = from.lanes[lane];
+    return to.all;
+}
 
 /* LANES values that all lie inside the image. */
 Floats read_values(INPUT input, Band band, int row, int column) {
@@ -55,13 +82,13 @@ Floats sum_inside(INPUT input, Weights mask, Band band, int y, int column) {
                 int u = turn + part;
                 if (u < MASK_WIDTH)
                     sums[part] += (Sum)mask[v * MASK_WIDTH + u] *
-                                  TO_SUMS(read_values(input, band, row, column + u * CHANNELS));
+                                  to_sums(read_values(input, band, row, column + u * CHANNELS));
             }
         }
     }
     for (int part = 1; part < PARTIAL_SUMS; part++)
         sums[0] += sums[part];
-    return WIDE(convert_float)(sums[0]);
+    return to_floats(sums[0]);
 }
 
 kernel void conv2d_vector(INPUT input, Weights mask, global Result *output, BAND_PARAMETERS) {

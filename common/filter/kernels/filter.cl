@@ -87,10 +87,11 @@ int modulo(int value, int period) {
 int border_index(int index, int size) {
     if (BORDER == CONSTANT)
         return (uint)index < (uint)size ? index : -1;
-    /* A mask that fits in the image reaches less than one image past its edges. */
+        /* A mask that fits in the image reaches less than one image past its edges. */
+#if !MASK_FITS && BORDER != NEAREST && BORDER != VALID
     int period = BORDER == WRAP ? size : BORDER == REFLECT ? 2 * size : max(2 * size - 2, 1);
-    if (!MASK_FITS && BORDER != NEAREST && BORDER != VALID)
-        index = modulo(index, period);
+    index = modulo(index, period);
+#endif
     if (BORDER == WRAP)
         index += index < 0 ? size : index >= size ? -size : 0;
     if (BORDER == REFLECT)

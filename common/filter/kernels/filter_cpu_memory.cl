@@ -30,11 +30,12 @@
 #define STORE(value, target) (*(target) = (value))
 #endif
 
-/* One load. Drivers' vloadn often goes lane by lane until late in the build. */
+/* Being volatile, it is done where it is written. Else compilers keep vectors that were loaded
+ * before, in registers that they do not have. */
 INLINE Floats load_floats(global const float *floats) {
 #ifdef X86
     typedef Floats UnalignedFloats __attribute__((aligned(4)));
-    return *(global const UnalignedFloats *)floats;
+    return *(global const volatile UnalignedFloats *)floats;
 #else
     return LOAD_LANES(floats);
 #endif

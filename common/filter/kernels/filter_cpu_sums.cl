@@ -23,16 +23,6 @@ INLINE void convert_chunk(Chunk chunk, int part, int parts) {
             chunk.target[i] = load_values(chunk.source + i * LANES);
 }
 
-/* The registers are all spoken for, so the work must be done in the order written. Compilers
- * otherwise start loads early, and spill. */
-INLINE void add_product(Floats *sum, Floats weight, Floats value) {
-    Floats result = weight * value + *sum;
-#ifdef X86
-    __asm__ volatile("" : "+v"(result));
-#endif
-    *sum = result;
-}
-
 /* Row `row` of the window meets row `row - r` of the mask in the tile's row `r`. `weights` holds
  * those of the last call, and moves on by one. */
 INLINE void add_window_row(Tile sums, Floats weights[TILE_ROWS], global const float *values,
@@ -48,11 +38,12 @@ INLINE void add_window_row(Tile sums, Floats weights[TILE_ROWS], global const fl
 #pragma unroll
         for (int r = 0; r < TILE_ROWS; r++)
             if (meets_all || (row - r >= 0 && row - r < MASK_HEIGHT))
-                add_product(&sums[r][i], weights[r], value);
+                sums[r][i] += weights[r] * value;
     }
 }
 
-#define SMALL_MASK (TILE_MASK_WIDTH * MASK_HEIGHT <= 31)
+/* The registers are all spoken for. In long runs of unrolled code, compilers reorder and spill. */
+#define SMALL_MASK (TILE_MASK_WIDTH * MASK_HEIGHT <= 25 && MASK_HEIGHT <= 9)
 
 /* `window` points at the left end of each row under the tile, less `x`. */
 INLINE void sum_tile(Tile sums, global const float *const *window, int x, Weights mask,
@@ -77,7 +68,7 @@ INLINE void sum_tile(Tile sums, global const float *const *window, int x, Weight
 #pragma unroll
         for (int row = 0; row < TILE_ROWS - 1; row++)
             add_window_row(sums, weights, window[row] + x, mask + u, row, false);
-#if MASK_HEIGHT <= 17
+#if MASK_HEIGHT <= 9
 #pragma unroll
 #else
 #pragma unroll TILE_ROWS
@@ -99,40 +90,42 @@ INLINE void sum_tile(Tile sums, global const float *const *window, int x, Weight
 #define SHARERS 3
 #define GROUP_TAPS (SHARERS * PERIOD)
 
-/* Adds those of the taps 0, PERIOD, 2 * PERIOD... that are below `taps`. */
-INLINE void add_sharers(Floats sums[CHUNK_VECTORS], global const float *values, Weights row,
-                        int taps) {
-    Floats weights[SHARERS];
+/* Adds each tap from `first` to `end`, together with the `sharers - 1` that follow it. */
+INLINE void add_taps(Floats sums[CHUNK_VECTORS], global const float *values, Weights row, int first,
+                     int end, int sharers) {
+#if MASK_WIDTH <= 9
 #pragma unroll
-    for (int sharer = 0; sharer < SHARERS; sharer++)
-        weights[sharer] = sharer * PERIOD < taps ? row[sharer * PERIOD] : 0.0f;
+#else
+#pragma unroll 1
+#endif
+    for (int u = first; u < end; u++) {
 #pragma unroll
-    for (int i = 0; i < CHUNK_VECTORS + (SHARERS - 1) * SHIFT; i++) {
-        Floats value = load_floats(values + i * LANES);
+        for (int i = 0; i < CHUNK_VECTORS + (SHARERS - 1) * SHIFT; i++) {
+            if (sharers == 0 || i >= CHUNK_VECTORS + (sharers - 1) * SHIFT)
+                continue;
+            Floats value = load_floats(values + u * CHANNELS + i * LANES);
 #pragma unroll
-        for (int sharer = 0; sharer < SHARERS; sharer++) {
-            int sum = i - sharer * SHIFT;
-            if (sharer * PERIOD < taps && sum >= 0 && sum < CHUNK_VECTORS)
-                add_product(&sums[sum], weights[sharer], value);
+            for (int sharer = 0; sharer < SHARERS; sharer++) {
+                int sum = i - sharer * SHIFT;
+                if (sharer < sharers && sum >= 0 && sum < CHUNK_VECTORS)
+                    sums[sum] += row[u + sharer * PERIOD] * value;
+            }
         }
     }
 }
 
-/* A separable filter's row pass, for one chunk. */
+/* A separable filter's row pass, for one chunk. `filtered` may overlap the start of `values`. */
 INLINE void filter_chunk(global const float *values, Weights row, global Floats *filtered) {
     Floats sums[CHUNK_VECTORS];
 #pragma unroll
     for (int i = 0; i < CHUNK_VECTORS; i++)
         sums[i] = -0.0f;
-    const int grouped = MASK_WIDTH - MASK_WIDTH % GROUP_TAPS;
+    const int rest = MASK_WIDTH % GROUP_TAPS, last = MASK_WIDTH - rest;
+    add_taps(sums, values, row, last, last + rest % PERIOD, rest / PERIOD + 1);
+    add_taps(sums, values, row, last + rest % PERIOD, last + PERIOD, rest / PERIOD);
 #pragma unroll 1
-    for (int group = 0; group < grouped; group += GROUP_TAPS)
-#pragma unroll
-        for (int phase = 0; phase < PERIOD; phase++)
-            add_sharers(sums, values + (group + phase) * CHANNELS, row + group + phase, GROUP_TAPS);
-#pragma unroll
-    for (int u = grouped; u < grouped + PERIOD; u++)
-        add_sharers(sums, values + u * CHANNELS, row + u, MASK_WIDTH - u);
+    for (int group = 0; group < last; group += GROUP_TAPS)
+        add_taps(sums, values, row, group, group + PERIOD, SHARERS);
 #pragma unroll
     for (int i = 0; i < CHUNK_VECTORS; i++)
         filtered[i] = sums[i];
