@@ -48,12 +48,13 @@ static bool gains_by_streaming(const pb_Filter *filter, const pb_Plan *plan, Sha
            values * (pb_types[filter->type].size + result_size) > plan->device->cache / 2;
 }
 
-/* Many work-items even out cores of unequal speed, but each must fill a ring before it starts. */
+/* Many work-items even out many cores of unequal speed, but each must fill a ring before it starts.
+ */
 static int default_items_per_core(const pb_Filter *filter, const pb_Plan *plan) {
     double values = (double)filter->width * filter->channels * plan->band.rows;
     double worthwhile = 65536 + (filter->separable ? 8192.0 : 1024.0) * filter->mask_height;
     double items = values / plan->device->compute_units / worthwhile;
-    return (int)PB_CLAMP(items, 1, 8);
+    return (int)PB_CLAMP(items, 1, PB_MIN(plan->device->compute_units, 8));
 }
 
 /* Picks the grid of work-items that gives each the least to do. A row costs about two chunks more

@@ -42,8 +42,8 @@ INLINE void add_window_row(Tile sums, Floats weights[TILE_ROWS], global const fl
     }
 }
 
-/* The registers are all spoken for. In long runs of unrolled code, compilers reorder and spill. */
-#define SMALL_MASK (TILE_MASK_WIDTH * MASK_HEIGHT <= 25 && MASK_HEIGHT <= 9)
+/* Larger masks gain nothing from being unrolled, and take long to compile. */
+#define SMALL_MASK (TILE_MASK_WIDTH * MASK_HEIGHT <= 31)
 
 /* `window` points at the left end of each row under the tile, less `x`. */
 INLINE void sum_tile(Tile sums, global const float *const *window, int x, Weights mask,
@@ -90,28 +90,36 @@ INLINE void sum_tile(Tile sums, global const float *const *window, int x, Weight
 #define SHARERS 3
 #define GROUP_TAPS (SHARERS * PERIOD)
 
-/* Adds each tap from `first` to `end`, together with the `sharers - 1` that follow it. */
-INLINE void add_taps(Floats sums[CHUNK_VECTORS], global const float *values, Weights row, int first,
-                     int end, int sharers) {
-#if MASK_WIDTH <= 9
+/* Adds a tap and the `sharers - 1` that share its vectors. Each round adds once to every sum, so
+ * that no multiply-add waits for the one before. */
+INLINE void add_sharers(Floats sums[CHUNK_VECTORS], global const float *values, Weights weights,
+                        int sharers) {
 #pragma unroll
-#else
-#pragma unroll 1
-#endif
-    for (int u = first; u < end; u++) {
+    for (int round = 0; round < SHARERS; round++)
 #pragma unroll
         for (int i = 0; i < CHUNK_VECTORS + (SHARERS - 1) * SHIFT; i++) {
-            if (sharers == 0 || i >= CHUNK_VECTORS + (sharers - 1) * SHIFT)
+            if (round >= sharers || i >= CHUNK_VECTORS + (sharers - 1) * SHIFT ||
+                i / SHIFT % sharers != round)
                 continue;
-            Floats value = load_floats(values + u * CHANNELS + i * LANES);
+            Floats value = load_floats(values + i * LANES);
 #pragma unroll
             for (int sharer = 0; sharer < SHARERS; sharer++) {
                 int sum = i - sharer * SHIFT;
                 if (sharer < sharers && sum >= 0 && sum < CHUNK_VECTORS)
-                    sums[sum] += row[u + sharer * PERIOD] * value;
+                    sums[sum] += weights[sharer * PERIOD] * value;
             }
         }
-    }
+}
+
+INLINE void add_taps(Floats sums[CHUNK_VECTORS], global const float *values, Weights row, int first,
+                     int end, int sharers) {
+#if MASK_WIDTH <= 31
+#pragma unroll
+#else
+#pragma unroll 1
+#endif
+    for (int u = first; u < end; u++)
+        add_sharers(sums, values + u * CHANNELS, row + u, sharers);
 }
 
 /* A separable filter's row pass, for one chunk. `filtered` may overlap the start of `values`. */
