@@ -2,6 +2,7 @@
  * a slow spell does not fall on one case alone. */
 #include "batch.h"
 
+#include <parboil.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -61,7 +62,7 @@ static void show_progress(const Row *row) {
             row->of->benchmark, row->of->version);
     if (progress.done == 0)
         return;
-    double each = (seconds_now() - progress.start) / (double)progress.done;
+    double each = (pb_Now() - progress.start) / (double)progress.done;
     long left = (long)(each * (double)(progress.total - progress.done));
     fprintf(stderr, ", about %ld:%02ld left", left / 60, left % 60);
 }
@@ -111,7 +112,7 @@ bool run_rows(Batch *batch, pb_Error *error) {
     for (const Lane *lane = batch->lanes; lane < batch->lanes + batch->lane_count; lane++)
         for (const Row *row = lane->rows; row < lane->rows + lane->count; row++)
             progress.total += repeats - PB_MIN(json_array_size(row->records), repeats);
-    progress.start = seconds_now();
+    progress.start = pb_Now();
     bool ok = in_parallel(batch, run_lane, error);
     clear_progress();
     return ok;

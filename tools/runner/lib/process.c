@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <parboil.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -9,7 +10,6 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 /* A signal wakes only one thread, so each looks this often for an interrupt. */
@@ -44,12 +44,6 @@ void leave_interrupts_to_children(void) {
 
 bool check_not_interrupted(pb_Error *error) {
     return !interrupted || pb_Fail(error, PB_INTERRUPTED, "interrupted");
-}
-
-double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
 static char **argument_vector(const json_t *command) {
@@ -145,14 +139,14 @@ static bool has_ended(const Process *process) {
 /* Reads until the output ends or, as a stray child may keep that open, until the process has ended
  * and is silent. Gives false if interrupted or out of time before that. */
 static bool follow(Process *process, double timeout, Lines *lines) {
-    double start = seconds_now();
+    double start = pb_Now();
     while (!interrupted && !process->timed_out) {
         bool ended = has_ended(process);
         struct pollfd output = {process->output, POLLIN, 0};
         int ready = poll(&output, 1, ended ? 0 : TICK_MS);
         if (ready > 0 ? !read_lines(process->output, lines) : ended)
             return true;
-        process->timed_out = timeout > 0 && seconds_now() - start > timeout && !has_ended(process);
+        process->timed_out = timeout > 0 && pb_Now() - start > timeout && !has_ended(process);
     }
     return false;
 }

@@ -14,8 +14,6 @@ bool check_not_interrupted(pb_Error *error);
 /* From now on, Ctrl-C means nothing to the runner: a debugger has its own use for it. */
 void leave_interrupts_to_children(void);
 
-double seconds_now(void);
-
 /* Each stream is a descriptor of ours, SAME_STREAM for our own, or (not errors) NEW_PIPE. */
 enum { SAME_STREAM = 0, NEW_PIPE = -1 };
 
