@@ -30,24 +30,19 @@ static pb_Trial plainest_trial(void) {
     return (pb_Trial){.width = pb_benchmark.trial_width, .height = pb_benchmark.trial_height};
 }
 
-static bool fail_as(const json_t *record, pb_Error *error) {
-    return pb_Fail(error, (pb_Status)pb_NumberField(record, "exit_status"), "%s",
-                   pb_TextField(record, "reason"));
-}
-
 /* Finds what is wrong with the command line or the machine, and so is no fault of a version's. */
 static bool prepare(pb_Checker *checker, pb_Error *error) {
     pb_Trial trial = plainest_trial();
     json_t *plan = pb_PlanTrial(checker, &trial);
     pb_Print(checker->source.text, "%s", pb_TextField(plan, "source"));
-    bool sound = pb_NumberField(plan, "exit_status") == PB_SKIPPED || fail_as(plan, error);
+    bool sound = pb_ExitStatus(plan) == PB_SKIPPED || pb_FailAsRecord(plan, "", error);
     json_decref(plan);
     return sound;
 }
 
 static json_t *explain_failure(const pb_Checker *checker, pb_Trial *trial, json_t *record) {
     record = pb_ShrinkTrial(checker, trial, record);
-    bool hangs = strcmp(pb_TextField(record, "status"), "timeout") == 0;
+    bool hangs = pb_HasStatus(record, "timeout");
     char *command = pb_TrialCommand(checker, trial, hangs);
     json_t *text = pb_JsonText(command);
     json_object_set_new(record, "reason",
@@ -67,7 +62,7 @@ static Tally run_trials(const pb_Checker *checker) {
     for (int index = 0; index < cases && !tally.failure; index++) {
         pb_DrawTrial(checker, index, &trial);
         json_t *record = pb_RunTrial(checker, &trial);
-        pb_Status status = (pb_Status)pb_NumberField(record, "exit_status");
+        pb_Status status = pb_ExitStatus(record);
         if (status == PB_DONE)
             tally.passed++;
         else if (status != PB_SKIPPED)
@@ -108,7 +103,7 @@ static pb_Status check_version(const pb_Checker *checker, pb_Status so_far) {
     Tally tally = run_trials(checker);
     if (checker->request->announce || !checker->request->json)
         print_tally(checker->version, &tally);
-    pb_Status status = tally.failure  ? (pb_Status)pb_NumberField(tally.failure, "exit_status")
+    pb_Status status = tally.failure  ? pb_ExitStatus(tally.failure)
                        : tally.passed ? PB_DONE
                                       : so_far;
     json_decref(tally.skip);

@@ -1,6 +1,8 @@
 /* What this benchmark offers, for programs and for people. */
 #include "harness/jobs.h"
 
+#include "support/record.h"
+
 pb_Status pb_DescribeJob(const pb_Request *request, json_t *arguments) {
     (void)request, (void)arguments;
     json_t *versions = json_array(), *options = json_array();

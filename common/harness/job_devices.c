@@ -2,6 +2,7 @@
 #include "harness/describe.h"
 #include "harness/jobs.h"
 #include "opencl/devices.h"
+#include "support/record.h"
 #include "support/text.h"
 
 #include <stdlib.h>

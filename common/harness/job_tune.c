@@ -43,12 +43,6 @@ static bool fail_for_budget(const pb_Tuning *tuning, pb_Error *error) {
                    tuning->tuner.budget);
 }
 
-/* Passes on the failure of a record or of a trial. */
-static bool fail_as(const json_t *failed, const char *preface, pb_Error *error) {
-    return pb_Fail(error, (pb_Status)pb_NumberField(failed, "exit_status"), "%s%s", preface,
-                   pb_TextField(failed, "reason"));
-}
-
 static void note_trial(pb_Tuning *tuning, json_t *trial) {
     pb_NoteTrial(&tuning->tuner.journal, trial);
     if (!tuning->tuner.request->json)
@@ -74,7 +68,7 @@ static bool begin(pb_Tuning *tuning, pb_Error *error) {
     if (!plan)
         return fail_for_budget(tuning, error);
     if (!pb_IsPlanned(plan))
-        return fail_as(plan, "", error);
+        return pb_FailAsRecord(plan, "", error);
     if (json_object_size(pb_Field(plan, "settings")) == 0)
         return pb_Fail(error, PB_BAD_USAGE, "%s has no settings to tune", tuning->tuner.version);
     pb_OpenJournal(&tuning->tuner.journal, plan, !tuning->tuner.request->no_cache);
@@ -86,7 +80,7 @@ static bool begin(pb_Tuning *tuning, pb_Error *error) {
     if (!trial)
         return fail_for_budget(tuning, error);
     note_trial(tuning, tuning->builtin = trial);
-    return pb_NumberField(trial, "exit_status") != PB_BAD_INPUT || fail_as(trial, "", error);
+    return pb_ExitStatus(trial) != PB_BAD_INPUT || pb_FailAsRecord(trial, "", error);
 }
 
 /* On a large input, a full contest would leave too little of the budget to the search. */
@@ -209,7 +203,8 @@ static bool tune(pb_Tuning *tuning, pb_Error *error) {
     pb_TuningOutcome outcome = find_winner(tuning);
     const char *cache = update_cache(tuning, outcome);
     if (outcome == PB_NOTHING_FASTER && pb_IsDropped(tuning->builtin))
-        return fail_as(tuning->builtin, "no settings that were tried work. The built-in: ", error);
+        return pb_FailAsRecord(tuning->builtin,
+                               "no settings that were tried work. The built-in: ", error);
     json_t *summary = pb_SummariseTuning(tuning, outcome, cache);
     if (tuning->tuner.request->json)
         pb_PrintJson(summary);

@@ -14,20 +14,13 @@ pb_Status pb_Complain(const pb_Error *error) {
     return error->status;
 }
 
-void pb_PrintJson(const json_t *value) {
-    char *line = pb_RecordLine(value);
-    fputs(line ? line : "", stdout);
-    fflush(stdout);
-    free(line);
-}
-
 /* Whoever asks for an announcement reads the record, and shows any reason itself. */
 pb_Status pb_ShowOutcome(const pb_Request *request, const json_t *record) {
     if (request->announce)
         pb_PrintJson(record);
     else
         pb_PrintRecord(record, request->json, request->verbose);
-    return (pb_Status)pb_NumberField(record, "exit_status");
+    return pb_ExitStatus(record);
 }
 
 static void announce(const json_t *record, void *context) {

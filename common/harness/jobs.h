@@ -16,7 +16,4 @@ pb_Status pb_Complain(const pb_Error *error);
 /* Prints a run's record in the form that was asked for, and gives its exit status. */
 pb_Status pb_ShowOutcome(const pb_Request *request, const json_t *record);
 
-/* Prints one line of JSON. */
-void pb_PrintJson(const json_t *value);
-
 #endif

@@ -60,7 +60,7 @@ static json_t *run_step(pb_Tuner *tuner, Step step) {
     json_t *record = pb_AskWorker(&tuner->worker, words, limit, (pb_Listener){0});
     json_decref(words);
     json_object_set_new(record, "seconds", json_real(pb_Now() - start));
-    if (strcmp(pb_TextField(record, "status"), "timeout") != 0)
+    if (!pb_HasStatus(record, "timeout"))
         return record;
     json_object_set_new(record, "reason", json_sprintf("given up after %.1f s", limit));
     if (pb_Now() < tuner->deadline)

@@ -159,7 +159,7 @@ static void await_record(pb_Worker *worker, json_t *record, double timeout, pb_L
             listener.hear(record, listener.context);
     }
     /* A kernel that gave a wrong result may have written anywhere in the process. */
-    int status = (int)pb_NumberField(record, "exit_status");
+    pb_Status status = pb_ExitStatus(record);
     if (status == PB_RUN_FAILED || status == PB_MISMATCH)
         reap(worker, true);
 }

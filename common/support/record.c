@@ -63,6 +63,19 @@ double pb_NumberField(const json_t *record, const char *path) {
     return json_is_number(field) ? json_number_value(field) : NAN;
 }
 
+bool pb_HasStatus(const json_t *record, const char *status) {
+    return strcmp(pb_TextField(record, "status"), status) == 0;
+}
+
+pb_Status pb_ExitStatus(const json_t *record) {
+    const json_t *status = pb_Field(record, "exit_status");
+    return status ? (pb_Status)json_integer_value(status) : PB_RUN_FAILED;
+}
+
+bool pb_FailAsRecord(const json_t *record, const char *preface, pb_Error *error) {
+    return pb_Fail(error, pb_ExitStatus(record), "%s%s", preface, pb_TextField(record, "reason"));
+}
+
 char *pb_RecordLine(const json_t *record) {
     char *text = json_dumps(record, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
     char *line;
@@ -70,4 +83,11 @@ char *pb_RecordLine(const json_t *record) {
         line = NULL;
     free(text);
     return line;
+}
+
+void pb_PrintJson(const json_t *value) {
+    char *line = pb_RecordLine(value);
+    fputs(line ? line : "", stdout);
+    fflush(stdout);
+    free(line);
 }

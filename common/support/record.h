@@ -21,8 +21,19 @@ json_t *pb_Field(const json_t *record, const char *path);
 const char *pb_TextField(const json_t *record, const char *path);
 double pb_NumberField(const json_t *record, const char *path);
 
+bool pb_HasStatus(const json_t *record, const char *status);
+
+/* PB_RUN_FAILED where the record names none. */
+pb_Status pb_ExitStatus(const json_t *record);
+
+/* Fails with the record's exit status, and its reason after `preface`. */
+bool pb_FailAsRecord(const json_t *record, const char *preface, pb_Error *error);
+
 /* The record as one line, newline included, for the caller to free. */
 char *pb_RecordLine(const json_t *record);
+
+/* Prints any value as such a line, at once. */
+void pb_PrintJson(const json_t *value);
 
 /* Shows a run's outcome. Any reason goes to standard error. Standard output gets the record's line,
  * or else the timer lines, a summary (with more detail if `verbose`) and the verdict. */

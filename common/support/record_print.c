@@ -51,7 +51,7 @@ static void print_times(const json_t *record) {
                pb_TextField(record, "clock_note"));
     if (strcmp(pb_TextField(record, "settings_source"), "tuned") == 0)
         printf("  settings      tuned earlier on this device\n");
-    if (strcmp(pb_TextField(record, "status"), "pass") == 0)
+    if (pb_HasStatus(record, "pass"))
         printf("  checked       against the C reference%s\n",
                json_is_true(pb_Field(record, "golden")) ? " and the golden output" : "");
 }
@@ -86,9 +86,7 @@ void pb_PrintRecord(const json_t *record, bool as_json, bool verbose) {
         fputc('\n', stderr);
     }
     if (as_json) {
-        char *line = pb_RecordLine(record);
-        fputs(line ? line : "", stdout);
-        free(line);
+        pb_PrintJson(record);
     } else {
         if (pb_Field(record, "kernel_ms")) {
             print_timers(record);

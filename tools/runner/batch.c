@@ -95,7 +95,7 @@ static bool conclude(const Batch *batch, pb_Error *error) {
     size_t count = 0, failures = 0;
     for (const Lane *lane = batch->lanes; lane < batch->lanes + batch->lane_count; lane++) {
         for (const Row *row = lane->rows; row < lane->rows + lane->count; row++, count++) {
-            pb_Status worst = exit_status(worst_record(row));
+            pb_Status worst = pb_ExitStatus(worst_record(row));
             status = combine_statuses(status, worst);
             failures += worst != PB_DONE && worst != PB_SKIPPED;
         }

@@ -1,5 +1,6 @@
 #include "lib/jobs.h"
 #include "lib/results.h"
+#include "support/record.h"
 
 typedef struct {
     const Arguments *arguments;
@@ -18,7 +19,7 @@ static void sort_line(const char *line, void *context) {
     else if (checker->write_error.status == PB_DONE)
         append_result(&checker->results, record, &checker->write_error);
     if (record && as_json)
-        print_record_line(record);
+        pb_PrintJson(record);
     fflush(stdout);
 }
 

@@ -22,7 +22,7 @@ static json_t *passing_runs(const json_t *runs, bool timed) {
     json_t *passing = json_array(), *run;
     size_t index;
     json_array_foreach(runs, index, run) {
-        if (has_status(run, "pass") && (!timed || pb_NumberField(run, "kernel_ms.median") > 0))
+        if (pb_HasStatus(run, "pass") && (!timed || pb_NumberField(run, "kernel_ms.median") > 0))
             json_array_append(passing, run);
     }
     return passing;
@@ -32,7 +32,7 @@ static const json_t *find_failure(const json_t *runs) {
     size_t index;
     json_t *run;
     json_array_foreach(runs, index, run) {
-        if (!has_status(run, "pass") && !has_status(run, "skipped"))
+        if (!pb_HasStatus(run, "pass") && !pb_HasStatus(run, "skipped"))
             return run;
     }
     return NULL;

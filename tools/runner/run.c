@@ -1,6 +1,5 @@
 #include "lib/jobs.h"
 #include "lib/python.h"
-#include "lib/results.h"
 #include "support/record.h"
 
 /* A picture is drawn from the output file, so there must be one. */
@@ -32,7 +31,7 @@ static bool run_task(Task *task, const Arguments *arguments, pb_Error *error) {
     if (!run_case(&task->site, task->job, as_json ? stderr : stdout, &record, error) &&
         error->status == PB_INTERRUPTED)
         return false;
-    pb_Status status = exit_status(record);
+    pb_Status status = pb_ExitStatus(record);
     bool drawn = !picture || status != PB_DONE || draw(&task->job, picture, error);
     pb_PrintRecord(record, as_json, option(arguments, "verbose") != NULL);
     return drawn && end_with(status, error);

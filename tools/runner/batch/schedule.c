@@ -2,6 +2,8 @@
  * a slow spell does not fall on one case alone. */
 #include "batch.h"
 
+#include "support/record.h"
+
 #include <parboil.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -74,7 +76,7 @@ static bool keep(Lane *lane, Row *row, json_t *record) {
     clear_progress();
     bool kept = append_result(&batch->results, record, &lane->error);
     if (option(batch->arguments, "json"))
-        print_record_line(record);
+        pb_PrintJson(record);
     progress.done++;
     progress.stopped |= !kept;
     pthread_mutex_unlock(&progress.lock);

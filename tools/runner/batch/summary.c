@@ -13,7 +13,7 @@ const json_t *worst_record(const Row *row) {
     size_t index;
     json_t *record;
     json_array_foreach(row->records, index, record) {
-        if (combine_statuses(exit_status(worst), exit_status(record)) != exit_status(worst))
+        if (combine_statuses(pb_ExitStatus(worst), pb_ExitStatus(record)) != pb_ExitStatus(worst))
             worst = record;
     }
     return worst;
@@ -43,7 +43,7 @@ static pb_Summary summarise(const Row *row) {
 static json_t *find_baselines(const Lane *lane) {
     json_t *baselines = json_object();
     for (const Row *row = lane->rows; row < lane->rows + lane->count; row++)
-        if (strcmp(row->of->version, "base") == 0 && has_status(worst_record(row), "pass"))
+        if (strcmp(row->of->version, "base") == 0 && pb_HasStatus(worst_record(row), "pass"))
             json_object_set_new(baselines, problem_key(worst_record(row)).text,
                                 json_real(summarise(row).median));
     return baselines;
@@ -61,7 +61,7 @@ static void add_times(json_t *cells, const Row *row, const json_t *baselines) {
     add_number(cells, "%.1f", pb_NumberField(record, "work.pixels") / times.median / 1e3);
     add_number(cells, "%.1f", pb_NumberField(record, "work.operations") / times.median / 1e6);
     add_number(cells, "%.2fx",
-               base && has_status(record, "pass") ? json_real_value(base) / times.median : NAN);
+               base && pb_HasStatus(record, "pass") ? json_real_value(base) / times.median : NAN);
     add_number(cells, "%.0f%%", 100 * pb_NumberField(record, "limit_ms") / times.median);
 }
 

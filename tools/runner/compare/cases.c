@@ -12,7 +12,7 @@ static void keep_essentials(json_t *record, void *records) {
     static const char *const fields[] = {"benchmark", "version", "dataset", "input_digest",
                                          "options",   "host",    "label",   "device",
                                          "variant",   "status",  "reason",  "kernel_ms"};
-    if (has_status(record, "unchecked"))
+    if (pb_HasStatus(record, "unchecked"))
         return;
     json_t *kept = json_object();
     for (size_t index = 0; index < PB_COUNT(fields); index++)

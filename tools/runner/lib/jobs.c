@@ -132,7 +132,7 @@ static void reconcile(const Site *site, const Job *job, const Outcome *outcome, 
         return;
     }
     if (was_printed &&
-        (outcome->status == PB_DONE || outcome->status == pb_NumberField(record, "exit_status")))
+        (outcome->status == PB_DONE || outcome->status == (int)pb_ExitStatus(record)))
         return;
     pb_Error error;
     if (check_outcome(site, job, outcome, &error))

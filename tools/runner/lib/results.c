@@ -105,22 +105,6 @@ void close_results(Results *results) {
         close(results->file);
 }
 
-void print_record_line(const json_t *record) {
-    char *line = pb_RecordLine(record);
-    fputs(line, stdout);
-    fflush(stdout);
-    free(line);
-}
-
-bool has_status(const json_t *record, const char *status) {
-    return strcmp(pb_TextField(record, "status"), status) == 0;
-}
-
-pb_Status exit_status(const json_t *record) {
-    const json_t *status = pb_Field(record, "exit_status");
-    return status ? (pb_Status)json_integer_value(status) : PB_RUN_FAILED;
-}
-
 pb_Word digest_field(const json_t *record, const char *name) {
     char *dump = json_dumps(pb_Field(record, name), JSON_SORT_KEYS);
     const char *text = dump ? dump : "{}";

@@ -19,10 +19,6 @@ bool open_results(Results *results, const char *path, pb_Error *error);
 bool append_result(const Results *results, const json_t *record, pb_Error *error);
 void close_results(Results *results);
 
-void print_record_line(const json_t *record);
-bool has_status(const json_t *record, const char *status);
-pb_Status exit_status(const json_t *record);
-
 /* Equal where two records' fields are. A missing field is as an empty object. */
 pb_Word digest_field(const json_t *record, const char *name);
 
