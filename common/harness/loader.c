@@ -5,9 +5,6 @@
 #include "support/text.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
-
-#define RANDOM_PREFIX "random:"
 
 struct pb_Allocation {
     struct pb_Allocation *next;
@@ -35,7 +32,7 @@ void *pb_Allocate(pb_Problem *problem, uint64_t size, pb_Error *error) {
 }
 
 static bool open_random(const pb_Request *request, pb_Problem *problem, pb_Error *error) {
-    if (!pb_ParseSize(request->dataset + strlen(RANDOM_PREFIX), INT_MAX, &problem->random.width,
+    if (!pb_ParseSize(pb_RandomSize(request->dataset), INT_MAX, &problem->random.width,
                       &problem->random.height))
         return pb_Fail(error, PB_BAD_USAGE, "\"%s\" is not a size such as random:1920x1080",
                        request->dataset);
@@ -69,7 +66,7 @@ static bool open_inputs(const pb_Request *request, pb_Problem *problem, pb_Error
     pb_Loader *loader = problem->loader;
     if (request->dataset && request->parameters->inpFiles[0])
         return pb_Fail(error, PB_BAD_USAGE, "give either -i or a dataset, not both");
-    if (request->dataset && strncmp(request->dataset, RANDOM_PREFIX, strlen(RANDOM_PREFIX)) == 0)
+    if (request->dataset && pb_RandomSize(request->dataset))
         return open_random(request, problem, error);
     if (!list_inputs(request, loader, error))
         return false;
@@ -134,16 +131,10 @@ void pb_ReleaseProblem(pb_Problem *problem) {
     json_decref(loader->in_force);
 }
 
-static bool is_same_file(const char *one, const char *other) {
-    struct stat a, b;
-    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
 bool pb_IsLoadedFrom(const pb_Problem *problem, const char *path) {
     const pb_Dataset *dataset = &problem->loader->dataset;
     for (int index = 0; index < dataset->input_count; index++)
-        if (is_same_file(dataset->inputs[index], path))
+        if (pb_IsSameFile(dataset->inputs[index], path))
             return true;
-    return is_same_file(dataset->golden, path);
+    return pb_IsSameFile(dataset->golden, path);
 }

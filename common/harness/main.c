@@ -1,9 +1,9 @@
 /* Every benchmark's `main`. A program with its own never links this file. */
 #include "harness/describe.h"
 #include "harness/jobs.h"
+#include "support/files.h"
 #include "support/record.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <string.h>
 
@@ -55,9 +55,7 @@ int main(int argc, char **argv) {
     pb_FreeRequest(&request);
     json_decref(arguments);
 
-    if ((fflush(stdout) != 0 || ferror(stdout)) && status == PB_DONE) {
-        pb_SetError(&error, PB_BAD_INPUT, "cannot write to standard output: %s", strerror(errno));
+    if (!pb_FlushOutput(&error) && status == PB_DONE)
         status = pb_Complain(&error);
-    }
     return (int)status;
 }

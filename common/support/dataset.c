@@ -94,3 +94,8 @@ bool pb_ReadDataset(const char *folder, pb_Dataset *dataset, pb_Error *error) {
         return pb_Fail(error, PB_BAD_INPUT, "%s %s", path, error->message);
     return find_golden(folder, dataset, error);
 }
+
+const char *pb_RandomSize(const char *name) {
+    static const char prefix[] = "random:";
+    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
+}

@@ -51,6 +51,12 @@ char *pb_ReadText(const char *path, pb_Error *error) {
     return text;
 }
 
+bool pb_IsSameFile(const char *one, const char *other) {
+    struct stat first, second;
+    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
 bool pb_MakeFolders(const char *path) {
     char parent[PATH_MAX];
     for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
@@ -136,4 +142,9 @@ void pb_DiscardDraft(pb_Draft *draft) {
     if (draft->stream)
         fclose(draft->stream);
     draft->stream = NULL;
+}
+
+bool pb_FlushOutput(pb_Error *error) {
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           pb_Fail(error, PB_BAD_INPUT, "cannot write to standard output: %s", strerror(errno));
 }

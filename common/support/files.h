@@ -12,6 +12,9 @@ void pb_UnmapFile(pb_File *file);
 /* A text file without its byte-order mark, for the caller to free. NULL on PB_BAD_INPUT. */
 char *pb_ReadText(const char *path, pb_Error *error);
 
+/* Whether both paths exist and lead to one file, through any links. */
+bool pb_IsSameFile(const char *one, const char *other);
+
 /* Makes a folder and its parents. On failure, errno says why. */
 bool pb_MakeFolders(const char *path);
 
@@ -26,5 +29,8 @@ typedef struct {
 bool pb_OpenDraft(const char *path, pb_Draft *draft, pb_Error *error);
 bool pb_CommitDraft(pb_Draft *draft, pb_Error *error);
 void pb_DiscardDraft(pb_Draft *draft);
+
+/* Fails with PB_BAD_INPUT if anything printed to standard output so far was lost. */
+bool pb_FlushOutput(pb_Error *error);
 
 #endif

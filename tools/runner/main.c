@@ -3,8 +3,8 @@
 #include "lib/command.h"
 #include "lib/process.h"
 #include "lib/tree.h"
+#include "support/files.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 extern const Command list_command, describe_command, devices_command, run_command, peak_command,
@@ -75,9 +75,7 @@ int main(int argc, char **argv) {
     json_auto_t *words = add_words(json_array(), (const char *const *)argv + PB_MIN(argc, 2));
     pb_Error error;
     bool ok = find_root(&error) && dispatch(argc > 1 ? argv[1] : "help", words, &error) &&
-              check_not_interrupted(&error);
-    if (ok && (fflush(stdout) != 0 || ferror(stdout)))
-        ok = pb_Fail(&error, PB_BAD_INPUT, "cannot write to standard output: %s", strerror(errno));
+              check_not_interrupted(&error) && pb_FlushOutput(&error);
     remove_scratch();
     if (!ok && error.message[0])
         warn("%s", error.message);

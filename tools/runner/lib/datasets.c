@@ -97,12 +97,12 @@ static bool generate(const char *benchmark, bool use_cache, Dataset *dataset, pb
 bool find_dataset(const char *benchmark, const char *text, bool use_cache, Dataset *dataset,
                   pb_Error *error) {
     *dataset = (Dataset){.name = make_path("%s", text)};
-    if (strncmp(text, "random:", strlen("random:")) == 0)
+    if (pb_RandomSize(text))
         return true;
     if (!locate(benchmark, text, dataset, error))
         return false;
-    if (!is_same_file(dataset->folder.text,
-                      in_root("datasets/%s/%s", benchmark, dataset->name.text).text))
+    if (!pb_IsSameFile(dataset->folder.text,
+                       in_root("datasets/%s/%s", benchmark, dataset->name.text).text))
         return true;
 
     dataset->golden = shipped_golden(benchmark, dataset->name.text);

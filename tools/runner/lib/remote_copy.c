@@ -101,7 +101,7 @@ static bool check_not_sent(const Remote *remote, const char *here, pb_Error *err
     const char *sent;
     json_t *there;
     json_object_foreach(remote->copies, sent, there) {
-        if (is_same_file(sent, here))
+        if (pb_IsSameFile(sent, here))
             return pb_Fail(error, PB_BAD_USAGE,
                            "%s is one of this case's own files; write to another path", here);
     }

@@ -28,12 +28,6 @@ bool path_exists(const char *path) {
     return access(path, F_OK) == 0;
 }
 
-bool is_same_file(const char *one, const char *other) {
-    struct stat first, second;
-    return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 bool find_root(pb_Error *error) {
     Path runner = {""};
     if (readlink("/proc/self/exe", runner.text, sizeof(runner.text) - 1) < 0)

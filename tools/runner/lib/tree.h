@@ -12,7 +12,6 @@ typedef struct {
 
 Path make_path(const char *format, ...) PB_PRINTF(1, 2);
 bool path_exists(const char *path);
-bool is_same_file(const char *one, const char *other);
 
 /* Finds the tree from the runner's own path. The functions below need it. */
 bool find_root(pb_Error *error);
