@@ -15,9 +15,6 @@ typedef struct {
     pb_Draft files[PB_MAX_EXPORTED_FILES];
 } pb_Folder;
 
-/* Refuses any path but that of an empty folder, or of nothing. */
-bool pb_CheckFolderFree(const char *path, pb_Error *error);
-
 /* Whatever opening gives, close the folder. That undoes all that was not committed. */
 bool pb_OpenFolder(const char *path, pb_Folder *folder, pb_Error *error);
 bool pb_CommitFolder(pb_Folder *folder, pb_Error *error);

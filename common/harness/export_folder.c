@@ -2,27 +2,8 @@
 
 #include "support/text.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <signal.h>
-
-bool pb_CheckFolderFree(const char *path, pb_Error *error) {
-    DIR *listing = opendir(path);
-    if (!listing)
-        return errno == ENOENT ||
-               pb_Fail(error, PB_BAD_INPUT, "cannot export to %s: %s; give a new or empty folder",
-                       path, strerror(errno));
-    const struct dirent *entry = readdir(listing);
-    while (entry && (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0))
-        entry = readdir(listing);
-    if (entry)
-        pb_SetError(
-            error, PB_BAD_USAGE,
-            "%s already holds %s, and export overwrites nothing; give a new or empty folder", path,
-            entry->d_name);
-    closedir(listing);
-    return !entry;
-}
 
 bool pb_OpenFolder(const char *path, pb_Folder *folder, pb_Error *error) {
     folder->path = path;

@@ -2,6 +2,7 @@
 
 #include "support/text.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -66,6 +67,24 @@ bool pb_MakeFolders(const char *path) {
     struct stat status;
     return mkdir(path, 0777) == 0 ||
            (errno == EEXIST && stat(path, &status) == 0 && S_ISDIR(status.st_mode));
+}
+
+bool pb_CheckFolderFree(const char *path, pb_Error *error) {
+    DIR *listing = opendir(path);
+    if (!listing)
+        return errno == ENOENT ||
+               pb_Fail(error, PB_BAD_INPUT, "cannot export to %s: %s; give a new or empty folder",
+                       path, strerror(errno));
+    const struct dirent *entry = readdir(listing);
+    while (entry && (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0))
+        entry = readdir(listing);
+    if (entry)
+        pb_SetError(
+            error, PB_BAD_USAGE,
+            "%s already holds %s, and export overwrites nothing; give a new or empty folder", path,
+            entry->d_name);
+    closedir(listing);
+    return !entry;
 }
 
 static bool fail_to_write(pb_Draft *draft, pb_Error *error) {

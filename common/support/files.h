@@ -18,6 +18,9 @@ bool pb_IsSameFile(const char *one, const char *other);
 /* Makes a folder and its parents. On failure, errno says why. */
 bool pb_MakeFolders(const char *path);
 
+/* For `export`: refuses any path but that of an empty folder, or of nothing. */
+bool pb_CheckFolderFree(const char *path, pb_Error *error);
+
 /* A file being written. It replaces its destination only when committed. */
 typedef struct {
     FILE *stream;

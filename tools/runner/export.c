@@ -1,20 +1,12 @@
 #include "lib/jobs.h"
+#include "support/files.h"
 
-/* An executable on a host cannot see the folder here, which must be new or empty. */
-static bool check_folder(const char *folder, pb_Error *error) {
-    json_auto_t *names = json_array();
-    add_names(names, folder, "");
-    return !word_at(names, 0) ||
-           pb_Fail(error, PB_BAD_USAGE,
-                   "%s already holds %s; export overwrites nothing, so give a new or empty folder",
-                   folder, word_at(names, 0));
-}
-
+/* The executable checks the folder too, but one on a host cannot see it. */
 static bool export(const Arguments *arguments, pb_Error *error) {
     Names names = case_names(arguments);
     names.job = "export";
     const char *folder = option(arguments, "output");
-    return (!folder || check_folder(folder, error)) && perform_task(names, arguments, error);
+    return (!folder || pb_CheckFolderFree(folder, error)) && perform_task(names, arguments, error);
 }
 
 static const Option options[] = {
