@@ -1,7 +1,8 @@
 # libparboil, the benchmarks and the runner.
 
-SOURCES := $(wildcard common/*/*.c benchmarks/*/*.c tools/runner/*.c tools/runner/*/*.c)
 EMBEDDED := $(wildcard common/*/kernels/*.cl common/*/templates/* benchmarks/*/kernels/*.cl)
+SOURCES := $(filter-out $(EMBEDDED),$(wildcard common/*/*.c common/*/*/*.c benchmarks/*/*.c \
+	tools/runner/*.c tools/runner/*/*.c))
 LIBRARY := $(OUT)/libparboil.a
 objects = $(patsubst %.c,$(OUT)/obj/%.o,$(filter $1/%,$(SOURCES)))
 quote = '$(subst ','\'',$1)'
@@ -62,7 +63,7 @@ $(OUT)/generated/%-kernels.c: $$(wildcard benchmarks/$$*/kernels/*.cl) make/embe
 
 # A commit touches .git/logs/HEAD, and an edit makes the commit "-dirty".
 $(OUT)/generated/build.c: make/identify.sh $(OUT)/toolchain $(SOURCES) $(EMBEDDED) \
-		$(wildcard .git/HEAD .git/logs/HEAD common/include/*/*.h common/*/*.h benchmarks/*/*.h)
+		$(wildcard .git/HEAD .git/logs/HEAD common/*/*.h common/*/*/*.h benchmarks/*/*.h)
 	@mkdir -p $(@D)
 	sh make/identify.sh $(PLATFORM) $(call quote,$(CC)) $(call quote,$(strip $(ALL_CFLAGS))) >$@
 

@@ -1,5 +1,5 @@
 /* The `export` job: a run like any other, and then one more pass of each band, which is saved. */
-#include "harness/export.h"
+#include "harness/export/export.h"
 
 #include "harness/jobs.h"
 #include "support/record.h"

@@ -1,5 +1,5 @@
 /* The `tune` job: the built-in settings, then a search, then a contest between the two. */
-#include "harness/tune.h"
+#include "harness/tune/tune.h"
 
 #include "harness/jobs.h"
 #include "harness/settings.h"

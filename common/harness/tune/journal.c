@@ -1,5 +1,5 @@
 /* The trials of a search, and their copy in the cache. */
-#include "harness/tune.h"
+#include "harness/tune/tune.h"
 
 #include "opencl/source.h"
 #include "support/cache.h"

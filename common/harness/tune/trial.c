@@ -1,5 +1,5 @@
 /* Verifying and timing one set of settings, in the worker, with a time limit on every step. */
-#include "harness/tune.h"
+#include "harness/tune/tune.h"
 
 #include "support/record.h"
 #include "support/text.h"

@@ -2,7 +2,7 @@
  * trial so far, any one setting may be changed, and the move with the best guessed time is made.
  * So the neighbours of the fastest trial come first, a direction that helped is followed, and one
  * that hurt waits. Given time, it reaches pairs of changes and then everything else. */
-#include "harness/tune.h"
+#include "harness/tune/tune.h"
 
 #include "support/record.h"
 #include "support/text.h"

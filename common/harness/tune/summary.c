@@ -1,5 +1,5 @@
 /* What came of a tuning, as JSON and for people. docs/tune.md has the fields. */
-#include "harness/tune.h"
+#include "harness/tune/tune.h"
 
 #include "support/record.h"
 #include "support/text.h"

@@ -1,6 +1,6 @@
 /* An export's case.h: the device and the plan as C initialisers, in the types that
  * templates/export_case.h declares. */
-#include "harness/export.h"
+#include "harness/export/export.h"
 
 #include "support/record.h"
 #include "support/text.h"

@@ -1,7 +1,7 @@
 /* An export's kernel.cl and README.txt. */
-#include "harness/export.h"
+#include "harness/export/export.h"
 
-#include "harness/tune.h"
+#include "harness/tune/tune.h"
 #include "opencl/source.h"
 #include "support/record.h"
 #include "support/text.h"

@@ -1,4 +1,4 @@
-#include "harness/export.h"
+#include "harness/export/export.h"
 
 #include "support/text.h"
 
