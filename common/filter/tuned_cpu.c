@@ -40,12 +40,13 @@ static bool has_large_sums(const pb_Filter *filter) {
     return filter->type != PB_U8 || UINT8_MAX * total * (filter->separable ? total : 1) > 0x1p30;
 }
 
-/* Streaming a part of a cache line is slower than not streaming, and small images stay in cache. */
+/* Streaming a part of a cache line is slower than not streaming, and small images stay in cache.
+ * A virtual machine reports the whole of a cache that it has only a share of. */
 static bool gains_by_streaming(const pb_Filter *filter, const pb_Plan *plan, Shape shape) {
     size_t result_size = pb_types[filter->out_type].size;
     uint64_t values = (uint64_t)filter->width * filter->channels * plan->band.rows;
     return result_size * TILE_VECTORS * shape.lanes >= CACHE_LINE &&
-           values * (pb_types[filter->type].size + result_size) > plan->device->cache / 2;
+           values * (pb_types[filter->type].size + result_size) > PB_MIN(plan->device->cache / 2, 16 << 20);
 }
 
 /* Many work-items even out many cores of unequal speed, but each must fill a ring before it starts.
