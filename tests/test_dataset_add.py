@@ -99,6 +99,23 @@ def test_16_bit_colour_keeps_every_bit(name, pixel_format, channels):
     assert np.array_equal(add("conv2d", name)[1]["image"], pixels)
 
 
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        (b"P6 1 1 65535 abcdef", "levels of 0 to 65535 to 0 to 255"),
+        (b"P2 2 1 1023 5 1023 ", "levels of 0 to 1023 to 0 to 65535"),
+        (b"\x01\xda\0\2\0\2\0\1\0\1\0\1".ljust(514, b"\0"), "cuts its 16 bits to 8"),
+        (b"P2 2 1 65535 5 1023 ", None),
+        (b"P6 1 1 255 abc", None),
+    ],
+    ids=["deep PPM", "10-bit PGM", "deep SGI", "16-bit PGM", "plain PPM"],
+)
+def test_values_that_pillow_changes_are_reported(content, note):
+    Path("picture").write_bytes(content)
+    text = add("conv2d", "picture")[0]
+    assert note in text if note else "Pillow" not in text
+
+
 def test_sad_takes_luma_and_parboil_frames():
     Image.fromarray(RGBA).save("in.png")
     Path("in.bin").write_bytes(frame_bytes(GREY))

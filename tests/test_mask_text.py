@@ -50,7 +50,7 @@ REFUSED = {
     "1/0 1\n": "line 1 has `1/0`",
     "just words\n": "no row of numbers",
     "": "no row of numbers",
-    "1\0 \0002\0": "save it as CSV",
+    "PK\3\4\0\0": "save it as CSV",
 }
 
 
@@ -58,8 +58,8 @@ REFUSED = {
 def read(tmp_path_factory):
     path = tmp_path_factory.mktemp("masks") / "mask.txt"
 
-    def read_text(text):
-        path.write_bytes(text.encode())
+    def read_text(text, encoding="utf-8"):
+        path.write_bytes(text.encode(encoding))
         return mask_text.read(path)
 
     return read_text
@@ -68,6 +68,12 @@ def read(tmp_path_factory):
 @pytest.mark.parametrize("form", SAME_MASK)
 def test_every_form_gives_the_same_mask(read, form):
     assert read(SAME_MASK[form]).tolist() == MASK
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_a_spreadsheets_unicode_text(read, encoding):
+    text = "\ufeffGau\u00df\t\r\n0,5\t\u22121\r\n2\t3\r\n"
+    assert read(text, encoding).tolist() == [[0.5, -1], [2, 3]]
 
 
 @pytest.mark.parametrize(

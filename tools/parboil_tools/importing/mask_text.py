@@ -5,6 +5,7 @@ chosen for all that is left. Any comma that is not that separator is a decimal m
 """
 
 import csv
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -175,9 +176,10 @@ def _parse(text: str) -> tuple[Array, list[_Row]]:
 def read(path: Path) -> Array:
     if path.stat().st_size > _MAX_BYTES:
         raise CommandError(f"{path} holds {path.stat().st_size} bytes, too many for a mask")
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    content = path.read_bytes()
+    text = content.decode(json.detect_encoding(content), errors="replace")  # UTF-8, 16 or 32.
     if "\0" in text:
-        raise CommandError(f"the mask {path} is no .npy or UTF-8 text; save it as CSV (UTF-8)")
+        raise CommandError(f"the mask {path} is neither .npy nor text; save it as CSV")
     try:
         weights, prose = _parse(text)
     except (CommandError, csv.Error) as error:

@@ -1,5 +1,6 @@
 """Pictures that Pillow opens."""
 
+import re
 import struct
 import sys
 from collections.abc import Iterator
@@ -66,6 +67,8 @@ def read(path: Path, number: int) -> Array:
 
 def _decode(path: Path, image: ImageFile.ImageFile) -> Array:
     layout = _layout(image)  # Decoding forgets it.
+    if layout not in _LOW_BYTE_LAYOUTS and (loss := _loss(image)):
+        print(f"{path}: Pillow {loss}; a PNG or .npy file would keep its values")
     if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
         print(f"{path}: turned upright, as its EXIF data asks")
     upright = ImageOps.exif_transpose(image)
@@ -80,6 +83,19 @@ def _decode(path: Path, image: ImageFile.ImageFile) -> Array:
         upright = upright.convert(mode)
     pixels = np.asarray(upright)
     return pixels.astype(pixels.dtype.newbyteorder("="), copy=False)
+
+
+def _loss(image: ImageFile.ImageFile) -> str | None:
+    """What decoding will do to the values that the file stores."""
+    codec, _, _, arguments = image.tile[0] if image.tile else ("", None, None, None)
+    most = 65535 if image.mode.startswith("I") else 255
+    if codec.startswith("ppm") and isinstance(arguments, tuple) and arguments[-1] != most:
+        return f"scales its levels of 0 to {arguments[-1]} to 0 to {most}"
+    if most == 255 and (codec == "SGI16" or re.search(r";16[BLN]$", _layout(image))):
+        return "cuts its 16 bits to 8"
+    if most == 255 and image.format in ("AVIF", "JPEG2000"):  # Their depth is not made known.
+        return f"reads {image.format} at 8 bits, even if it has more"
+    return None
 
 
 def _layout(image: ImageFile.ImageFile) -> str:
