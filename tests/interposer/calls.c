@@ -11,7 +11,8 @@ static unsigned long long calls;
 static int alive;
 
 static void log_line(const char *first, const char *second) {
-    FILE *log = SETTING(LOG) ? fopen(SETTING(LOG), "a") : NULL;
+    const char *path = SETTING(LOG);
+    FILE *log = path ? fopen(path, "a") : NULL;
     if (log) {
         fprintf(log, "%s%s\n", first, second);
         fclose(log);
@@ -25,9 +26,13 @@ __attribute__((destructor)) static void log_survivors(void) {
         log_line("alive ", count);
 }
 
+unsigned long long number_in(const char *setting) {
+    return setting ? strtoull(setting, NULL, 10) : 0;
+}
+
 bool must_fail(const char *function) {
-    bool fails =
-        (!SETTING(CALL) || strcmp(SETTING(CALL), function) == 0) && ++calls == NUMBER(FAIL);
+    const char *only = SETTING(CALL);
+    bool fails = (!only || strcmp(only, function) == 0) && ++calls == NUMBER(FAIL);
     log_line(fails ? "failed " : "", function);
     return fails;
 }

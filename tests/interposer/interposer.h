@@ -14,7 +14,7 @@
 #define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
 
 #define SETTING(name) getenv("INTERPOSER_" #name)
-#define NUMBER(name) (SETTING(name) ? strtoull(SETTING(name), NULL, 10) : 0)
+#define NUMBER(name) number_in(SETTING(name))
 
 /* Every function starts with one of these, which count the call and may fail it. */
 #define ENTER()                                                                                    \
@@ -28,6 +28,7 @@
 #define ANSWER size_t size, void *answer, size_t *answer_size
 #define EVENTS cl_uint waits, const cl_event *wait_list, cl_event *event
 
+unsigned long long number_in(const char *setting); /* 0 for one that is not set. */
 bool must_fail(const char *function);
 void *refuse(cl_int *code, cl_int why);
 

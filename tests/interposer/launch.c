@@ -74,7 +74,8 @@ cl_int clGetEventInfo(cl_event event, cl_event_info what, ANSWER) {
 }
 
 static bool time_is(const char *fault) {
-    return SETTING(TIME) && strcmp(SETTING(TIME), fault) == 0;
+    const char *chosen = SETTING(TIME);
+    return chosen && strcmp(chosen, fault) == 0;
 }
 
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info what, ANSWER) {

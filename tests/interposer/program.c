@@ -47,7 +47,8 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint count,
                                              const cl_device_id *devices, const char *names,
                                              cl_int *code) {
     ENTER_CREATING(code);
-    FILE *file = SETTING(BUILTIN) ? fopen(SETTING(BUILTIN), "r") : NULL;
+    const char *path = SETTING(BUILTIN);
+    FILE *file = path ? fopen(path, "r") : NULL;
     if (!file)
         return refuse(code, CL_INVALID_VALUE);
     char *text = NULL;

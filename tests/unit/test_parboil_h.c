@@ -114,8 +114,10 @@ static void *open_gate_later(void *gate) {
 static void kernel_time_includes_queued_work(void **state) {
     (void)state;
     pb_Context *context = pb_InitOpenCLContext(&(struct pb_Parameters){0});
-    if (!context)
+    if (!context) {
         skip();
+        return;
+    }
     cl_command_queue queue = clCreateCommandQueue(context->clContext, context->clDeviceId, 0, NULL);
     cl_event gate = clCreateUserEvent(context->clContext, NULL);
     struct pb_TimerSet set;
