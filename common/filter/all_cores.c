@@ -35,7 +35,11 @@ static int ring_pitch(const pb_Filter *filter) {
     return (PB_DIVIDE_UP(STRIP_VALUES + halo, 16) | 1) * 16; /* An odd number of cache lines. */
 }
 
-/* `memory` has a row for each of the mask's, and one more. */
+/* `memory` holds one spare line, and then the ring. */
+static float *ring_row(const pb_Filter *filter, float *memory, int row) {
+    return memory + (size_t)(1 + row % filter->mask_height) * ring_pitch(filter);
+}
+
 static void filter_strip(const pb_Filter *filter, pb_Band band, int first, float *memory,
                          void *output) {
     int width = filter->mask_width, height = filter->mask_height, step = filter->channels;
@@ -44,19 +48,18 @@ static void filter_strip(const pb_Filter *filter, pb_Band band, int first, float
     Mask across = {filter->weights, width, 1, step};
     Mask down = filter->separable ? (Mask){filter->weights + width, 1, height, step}
                                   : (Mask){filter->weights, width, height, step};
-    /* The ring is listed twice over, so that any turn of it is a run of this list. */
-    float *ring[2 * PB_MAX_SEPARABLE_TAPS], *line = memory;
-    for (int v = 0; v < height; v++)
-        ring[v] = ring[v + height] = memory + (size_t)(v + 1) * ring_pitch(filter);
+    float *line = memory, *rows[PB_MAX_SEPARABLE_TAPS];
 
     for (int row = 0; row < band.rows + height - 1; row++) {
-        float **newest = &ring[row % height];
+        float *newest = ring_row(filter, memory, row);
         pb_ReadWindowRow(filter, band.first + row, first, window,
-                         filter->separable ? line : *newest);
+                         filter->separable ? line : newest);
         if (filter->separable)
-            filter_row(across, &line, count, *newest);
+            filter_row(across, &line, count, newest);
         if (row >= height - 1) {
-            filter_row(down, newest + 1, count, line);
+            for (int v = 0; v < height; v++)
+                rows[v] = ring_row(filter, memory, row + 1 + v);
+            filter_row(down, rows, count, line);
             pb_StoreSums(filter, line, band.first + row - (height - 1), first, count, output);
         }
     }

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     int y, rows, first, count;
     double *planes[PLANES];
+    double *window; /* Room for a row of each plane before the row pass. */
 } Tile;
 
 typedef struct {
@@ -71,7 +72,7 @@ static void load_row(const Verifier *verifier, const Tile *tile, int row) {
         widen(values, count, tile->planes[SIGNED] + start, tile->planes[MAGNITUDES] + start);
         return;
     }
-    double window[PLANES][WINDOW_VALUES];
+    double *window[PLANES] = {tile->window, tile->window + WINDOW_VALUES};
     widen(values, count, window[SIGNED], window[MAGNITUDES]);
     for (int plane = 0; plane < PLANES; plane++)
         for (int x = 0; x < padded; x += PB_BLOCK)
@@ -135,7 +136,7 @@ static bool verify_share(const Verifier *verifier, Fault *first_fault) {
     pb_Band band = verifier->result->band;
     int values = verifier->filter->out_width * verifier->filter->channels;
     size_t size = (size_t)(verifier->tile_rows + verifier->filter->mask_height) * verifier->pitch;
-    double *memory = malloc(PLANES * size * sizeof *memory);
+    double *memory = malloc(PLANES * (size + WINDOW_VALUES) * sizeof *memory);
 #pragma omp for collapse(2) schedule(dynamic)
     for (int row = 0; row < band.rows; row += verifier->tile_rows)
         for (int first = 0; first < values; first += TILE_VALUES) {
@@ -145,7 +146,8 @@ static bool verify_share(const Verifier *verifier, Fault *first_fault) {
                          PB_MIN(verifier->tile_rows, band.rows - row),
                          first,
                          PB_MIN(TILE_VALUES, values - first),
-                         {memory, memory + size}};
+                         {memory, memory + size},
+                         memory + PLANES * size};
             Fault fault = verify_tile(verifier, &tile);
 #pragma omp critical
             if (fault.index < first_fault->index)
