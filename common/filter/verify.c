@@ -136,7 +136,7 @@ static bool verify_share(const Verifier *verifier, Fault *first_fault) {
     pb_Band band = verifier->result->band;
     int values = verifier->filter->out_width * verifier->filter->channels;
     size_t size = (size_t)(verifier->tile_rows + verifier->filter->mask_height) * verifier->pitch;
-    double *memory = malloc(PLANES * (size + WINDOW_VALUES) * sizeof *memory);
+    double *memory = calloc(PLANES * (size + WINDOW_VALUES), sizeof *memory);
 #pragma omp for collapse(2) schedule(dynamic)
     for (int row = 0; row < band.rows; row += verifier->tile_rows)
         for (int first = 0; first < values; first += TILE_VALUES) {
