@@ -70,6 +70,9 @@ def test_default_options_yield_to_the_command_line(parboil):
         ("run sad base tiny -- --radius 3", 64, "range"),
         ("run sad base tiny --host -v", 64, "NAME[:PLATFORM]"),
         ("run sad base tiny --remote-env PATH", 64, "NAME=VALUE"),
+        ("run sad base tiny -o /absent/a --trace /absent/a", 64, "its own file"),
+        ("run sad base tiny -o /absent/a.png --picture /absent/a.png", 64, "its own file"),
+        ("run sad base tiny --picture /absent/a.png", 65, "cannot write"),
         ("devices --samples 1", 64, "--json"),
         ("compare-output sad random:9x9 out.bin", 64, "with files"),
     ],
@@ -213,3 +216,21 @@ def test_runs_that_start_at_once_share_one_build(root, tmp_path):
     assert not (tmp_path / "build/default/bin/sad").exists()
     (tmp_path / "benchmarks/sad/broken.c").write_text("not C")
     assert run(*RUN).returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [
+        ("run sad opencl_base tiny --kernel mine -o mine", 64),
+        ("run sad opencl_base tiny --binary mine --trace ./mine", 64),
+        ("run sad base tiny --picture mine", 64),
+        ("compare-output sad tiny mine --picture mine", 64),
+        ("batch --benchmark sad --version base --dataset tiny -o mine", 65),
+        ("check sad base -o mine", 65),
+    ],
+)
+def test_a_slip_does_not_spoil_a_file(parboil, tmp_path, words, status):
+    (tmp_path / "mine").write_text("a day's work")
+    result = parboil(*words.split(), cwd=tmp_path)
+    assert (result.returncode, result.stderr.count("\n")) == (status, 1)
+    assert (tmp_path / "mine").read_text() == "a day's work"

@@ -14,7 +14,9 @@ static const double BUDGET_SECONDS = 1;
 
 static bool open_destination(const pb_Run *run, const char *path, pb_Draft *draft,
                              pb_Error *error) {
-    if (path && pb_IsLoadedFrom(&run->problem, path))
+    const pb_Request *request = run->request;
+    if (path && (pb_IsLoadedFrom(&run->problem, path) || pb_IsSameFile(path, request->kernel) ||
+                 pb_IsSameFile(path, request->binary)))
         return pb_Fail(error, PB_BAD_USAGE,
                        "%s is one of this case's own files; write to another path", path);
     return !path || pb_OpenDraft(path, draft, error);
@@ -26,6 +28,9 @@ static bool load(pb_Run *run, pb_Error *error) {
     if (!pb_LoadProblem(request, &run->loader, &run->problem, error))
         return false;
     pb_RecordProblem(run->record, &run->problem);
+    if (pb_IsSameFile(request->parameters->outFile, request->trace))
+        return pb_Fail(error, PB_BAD_USAGE, "-o and --trace both name %s; give each its own file",
+                       request->trace);
     return open_destination(run, request->parameters->outFile, &run->output, error) &&
            open_destination(run, request->trace, &run->trace_file, error);
 }

@@ -53,6 +53,10 @@ char *pb_ReadText(const char *path, pb_Error *error) {
 }
 
 bool pb_IsSameFile(const char *one, const char *other) {
+    if (!one || !other)
+        return false;
+    if (strcmp(one, other) == 0)
+        return true;
     struct stat first, second;
     return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;

@@ -38,6 +38,10 @@ def _judge_output(judge: Judge, output: Path, golden: Path | None, picture: Path
 
 def main(argv: list[str]) -> int:
     arguments = _parser().parse(argv)
+    if arguments.picture and arguments.picture.suffix.lower() != ".png":
+        raise CommandError(
+            f"--picture writes a PNG, so end {arguments.picture} in .png", Status.BAD_USAGE
+        )
     arguments.output.stat()  # A mistyped name is reported before the oracle's work, not after.
     description = read_description(arguments.dataset)
     own, given = description.options(), given_options(arguments)

@@ -1,6 +1,23 @@
 #include "lib/jobs.h"
 #include "lib/python.h"
+#include "support/files.h"
 #include "support/record.h"
+
+#include <strings.h>
+
+/* The ending keeps a slip from replacing one of the case's files, or a photograph. */
+static bool check_picture(const char *picture, const Arguments *arguments, pb_Error *error) {
+    const char *ending = strrchr(picture, '.');
+    if (!ending || strcasecmp(ending, ".png") != 0)
+        return pb_Fail(error, PB_BAD_USAGE, "--picture writes a PNG, so end %s in .png", picture);
+    if (pb_IsSameFile(picture, option(arguments, "output")))
+        return pb_Fail(error, PB_BAD_USAGE, "-o and --picture both name %s; give each its own file",
+                       picture);
+    pb_Draft trial;
+    bool writable = pb_OpenDraft(picture, &trial, error);
+    pb_DiscardDraft(&trial);
+    return writable;
+}
 
 /* A picture is drawn from the output file, so there must be one. */
 static bool ensure_output(Job *job, pb_Error *error) {
@@ -24,7 +41,7 @@ static bool run_task(Task *task, const Arguments *arguments, pb_Error *error) {
     const char *picture = option(arguments, "picture");
     bool as_json = option(arguments, "json") != NULL;
     if (!positive_option(arguments, "timeout", &task->job.timeout, error) ||
-        (picture && !ensure_output(&task->job, error)))
+        (picture && !(check_picture(picture, arguments, error) && ensure_output(&task->job, error))))
         return false;
 
     json_auto_t *record = NULL;

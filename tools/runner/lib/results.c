@@ -56,6 +56,14 @@ bool read_results(const char *path, RecordHandler *handle, void *context, pb_Err
     return ok;
 }
 
+/* By its first character that is no space or byte-order mark, so a cut first record passes. */
+static bool holds_other_data(int file) {
+    char start[64] = "";
+    ssize_t size = lseek(file, 0, SEEK_END) > 0 ? pread(file, start, sizeof start - 1, 0) : 0;
+    ssize_t first = (ssize_t)strspn(start, " \t\r\n\xef\xbb\xbf");
+    return first < size && start[first] != '{';
+}
+
 bool open_results(Results *results, const char *path, pb_Error *error) {
     *results = (Results){0};
     if (!path)
@@ -64,6 +72,9 @@ bool open_results(Results *results, const char *path, pb_Error *error) {
     if (file < 0)
         return pb_Fail(error, PB_BAD_INPUT, "cannot write %s: %s", path, strerror(errno));
     *results = (Results){path, file};
+    if (holds_other_data(file))
+        return pb_Fail(error, PB_BAD_INPUT,
+                       "%s is no results file, and records would spoil it; give -o another", path);
     signal(SIGXFSZ, SIG_IGN); /* So that a size limit is reported as a full disk is. */
     return true;
 }
