@@ -105,7 +105,7 @@ def test_crash_is_reported(sad):
 
 
 def test_failure_is_shrunk_to_a_line_that_repeats_it(sad, parboil):
-    bug = ("--build-options", "-DBUG=THIRD_COLUMN_UNWRITTEN -w")
+    bug = ("--build-options", "-DBUG=THIRD_COLUMN_UNWRITTEN")
     done = launch(sad, "check", *PLANTED, "--range", 1, *bug)
     *_, reason, line = (text.strip() for text in done.stdout.splitlines())
     command = shlex.split(line)

@@ -48,6 +48,15 @@ def test_a_build_error_shows_its_file_and_line(run, tmp_path, start, newline):
     assert "nonsense" in record["reason"]
 
 
+def test_warnings_show_only_when_asked_for(executable, run, tmp_path):
+    (tmp_path / "other.cl").write_text("#warning careful\n__kernel void other(void) {}\n")
+    options = ["--kernel", tmp_path / "other.cl"]
+    command = [executable("sad"), *CASE, *options]
+    (line,) = subprocess.run(command, capture_output=True, text=True, check=False).stderr.splitlines()
+    assert "mb_sad_calc; the program needs a __kernel function" in line
+    assert "careful" in run(*options, "--build-options", "-Werror")["reason"]
+
+
 @pytest.mark.parametrize("kind", ["binary", "builtin"])
 def test_no_source_is_built_even_for_the_limits(run, exported, tmp_path, kind):
     options = ["--binary", exported / "kernel.bin"] if kind == "binary" else ["--builtin"]

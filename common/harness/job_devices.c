@@ -62,7 +62,7 @@ pb_Status pb_DevicesJob(const pb_Request *request, json_t *arguments) {
     pb_DeviceList list;
     pb_Error error;
     if (!pb_ChooseDevice(platform, choice, &chosen, &error) || !pb_ListDevices(&list, &error))
-        return pb_Complain(&error);
+        return pb_ComplainAs("devices", &error);
 
     json_t *descriptions = json_array();
     for (const pb_Device *device = list.devices; device < list.devices + list.count; device++) {

@@ -76,5 +76,5 @@ pb_Status pb_PeakJob(const pb_Request *request, json_t *arguments) {
         (request->json ? pb_PrintJson : print_peak)(peak);
     json_decref(peak);
     pb_CloseQueue(&queue);
-    return measured ? PB_DONE : pb_Complain(&error);
+    return measured ? PB_DONE : pb_ComplainAs("peak", &error);
 }

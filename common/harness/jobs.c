@@ -8,7 +8,11 @@
 #include <stdlib.h>
 
 pb_Status pb_Complain(const pb_Error *error) {
-    fprintf(stderr, "%s: ", pb_benchmark.name);
+    return pb_ComplainAs(pb_benchmark.name, error);
+}
+
+pb_Status pb_ComplainAs(const char *name, const pb_Error *error) {
+    fprintf(stderr, "%s: ", name);
     pb_PrintPlain(stderr, error->message);
     fputc('\n', stderr);
     return error->status;

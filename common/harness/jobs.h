@@ -13,6 +13,9 @@ pb_Job pb_TuneJob, pb_ExportJob;
 /* Prints an error under the benchmark's name, and gives its status. */
 pb_Status pb_Complain(const pb_Error *error);
 
+/* The same under a job's name, for those that have nothing to do with the benchmark. */
+pb_Status pb_ComplainAs(const char *name, const pb_Error *error);
+
 /* Prints a run's record in the form that was asked for, and gives its exit status. */
 pb_Status pb_ShowOutcome(const pb_Request *request, const json_t *record);
 

@@ -95,8 +95,11 @@ bool pb_CreateKernels(pb_Execution *execution, pb_Queue *queue, const pb_Plan *p
         cl_int code;
         dispatch->kernel = clCreateKernel(program, launch->kernel, &code);
         if (!pb_Succeeded(code, "clCreateKernel", error))
-            return pb_Fail(error, error->status, "%s, for the kernel %s", error->message,
-                           launch->kernel);
+            return pb_Fail(error, error->status, "%s, for the kernel %s%s", error->message,
+                           launch->kernel,
+                           code == CL_INVALID_KERNEL_NAME
+                               ? "; the program needs a __kernel function of that name"
+                               : "");
         if (!fit_launch(execution, launch, exact, dispatch, error))
             return false;
     }

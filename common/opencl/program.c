@@ -161,12 +161,12 @@ static bool build_source(Build *build, pb_Origin origin, pb_Program *program, pb
 bool pb_BuildProgram(pb_Queue *queue, pb_Origin origin, const char *name, const char *options,
                      pb_Program *program, pb_Error *error) {
     Build build = {.queue = queue, .name = name, .options = options};
-    /* Some drivers print a count of warnings, about which only a kernel's author can do anything.
-     */
+    bool is_source = origin == PB_SHIPPED || origin == PB_USER_SOURCE;
+    /* Some drivers print a bare count of warnings. -Werror brings their text out in the log. */
     char quietly[2048];
-    if (origin == PB_SHIPPED && pb_Print(quietly, "-w %s", options))
+    if (is_source && !strstr(options, "-Werror") && pb_Print(quietly, "-w %s", options))
         build.options = quietly;
-    if (origin == PB_SHIPPED || origin == PB_USER_SOURCE)
+    if (is_source)
         return build_source(&build, origin, program, error);
 
     pb_File file = {0};

@@ -59,6 +59,10 @@ static bool locate(const char *benchmark, const char *text, Dataset *dataset, pb
         dataset->name = make_path("%s", strrchr(dataset->folder.text, '/') + 1);
         return true;
     }
+    if (path_exists(text) && !path_exists(make_path("%s/", text).text))
+        return pb_Fail(error, PB_UNKNOWN_DATASET,
+                       "%s is a file; `parboil dataset add %s NAME FILE...` makes a dataset of it",
+                       text, benchmark);
     json_auto_t *names = list_datasets(benchmark);
     return pb_Fail(
         error, PB_UNKNOWN_DATASET,

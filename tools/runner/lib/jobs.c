@@ -27,6 +27,10 @@ bool open_task(Task *task, Names names, const Arguments *arguments, pb_Error *er
     if (json_array_size(json_object_get(arguments->options, "host")) > 1)
         return pb_Fail(error, PB_BAD_USAGE, "%s takes one --host; batch takes several",
                        arguments->command->name);
+    if ((names.version && option(arguments, "impl")) || option(arguments, "dataset"))
+        return pb_Fail(error, PB_BAD_USAGE,
+                       "--impl and --dataset are for the executables; usage: parboil %s %s",
+                       arguments->command->name, arguments->command->operands);
     const char *platform = task->site.platform.text;
     job->benchmark = names.benchmark ? names.benchmark : any_benchmark(platform);
     job->dataset = names.dataset ? &task->dataset : NULL;

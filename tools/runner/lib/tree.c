@@ -99,7 +99,9 @@ bool check_benchmark(const char *benchmark, pb_Error *error) {
 
 bool check_platform(const char *platform, pb_Error *error) {
     json_auto_t *names = list_platforms();
-    return check_name("platform", platform, names, error);
+    return check_name("platform", platform, names, error) ||
+           pb_Fail(error, error->status, "%s. If you meant no PLATFORM, see `parboil help COMMAND`",
+                   error->message);
 }
 
 /* As in ./parboil, builds take a lock, and a target that is up to date does not wait for it. */
