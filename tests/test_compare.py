@@ -169,3 +169,13 @@ def test_files_that_cannot_be_compared(compare, content, cause):
     result = compare(content, content)
     assert result.returncode == 65
     assert cause in result.stderr
+
+
+def test_only_the_options_that_differ_are_shown(compare):
+    cases = [record(), record(options={"range": 8, "mode": "table"})]
+    table = compare(cases, cases).stdout
+    assert ("range=8" in table, "range=16" in table, "mode=" in table) == (True, True, False)
+
+
+def test_an_empty_baseline_gets_a_warning(compare):
+    assert "old has no checked record" in compare("", STEADY).stderr

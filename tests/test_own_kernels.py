@@ -52,7 +52,9 @@ def test_warnings_show_only_when_asked_for(executable, run, tmp_path):
     (tmp_path / "other.cl").write_text("#warning careful\n__kernel void other(void) {}\n")
     options = ["--kernel", tmp_path / "other.cl"]
     command = [executable("sad"), *CASE, *options]
-    (line,) = subprocess.run(command, capture_output=True, text=True, check=False).stderr.splitlines()
+    (line,) = subprocess.run(
+        command, capture_output=True, text=True, check=False
+    ).stderr.splitlines()
     assert "mb_sad_calc; the program needs a __kernel function" in line
     assert "careful" in run(*options, "--build-options", "-Werror")["reason"]
 

@@ -35,17 +35,18 @@ static void print_times(const json_t *record) {
                samples < 6 ? "range" : "95% interval", pb_NumberField(record, "kernel_ms.ci_low"),
                pb_NumberField(record, "kernel_ms.ci_high"));
     printf("\n  host to host  %.4g ms\n", pb_NumberField(record, "total_ms"));
-    printf("  rate          %.1f Mpixel/s, %.1f GB/s, %.1f Gop/s\n",
-           pb_NumberField(record, "work.pixels") / median / 1e3,
-           pb_NumberField(record, "work.bytes") / median / 1e6,
-           pb_NumberField(record, "work.operations") / median / 1e6);
-    if (!isnan(limit))
-        printf("  limit         %.4g ms, set by %s: %.0f%% reached\n", limit,
+    if (median > 0)
+        printf("  rate          %s, %s, %s\n",
+               pb_Figure(pb_NumberField(record, "work.pixels") / median / 1e3, " Mpixel/s").text,
+               pb_Figure(pb_NumberField(record, "work.bytes") / median / 1e6, " GB/s").text,
+               pb_Figure(pb_NumberField(record, "work.operations") / median / 1e6, " Gop/s").text);
+    if (median > 0 && !isnan(limit))
+        printf("  limit         %.4g ms, set by %s: %s reached\n", limit,
                pb_NumberField(record, "limit.memory_ms") >
                        pb_NumberField(record, "limit.arithmetic_ms")
                    ? "memory"
                    : "arithmetic",
-               100 * limit / median);
+               pb_Figure(100 * limit / median, "%").text);
     if (pb_Field(record, "clock_note"))
         printf("  clock         the %s's; %s\n", pb_TextField(record, "clock"),
                pb_TextField(record, "clock_note"));

@@ -111,6 +111,19 @@ char *pb_JoinArguments(const json_t *words) {
     return text;
 }
 
+pb_Word pb_Figure(double value, const char *unit) {
+    pb_Word figure = {""};
+    int decimals = 0;
+    double scaled = value;
+    while (scaled > 0 && scaled < 100) {
+        scaled *= 10;
+        decimals++;
+    }
+    if (isfinite(value))
+        pb_Print(figure.text, "%.*f%s", decimals, value, unit);
+    return figure;
+}
+
 json_t *pb_JsonText(const char *text) {
     json_t *string = json_string(text);
     char *ascii = string || !text ? NULL : strdup(text);

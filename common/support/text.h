@@ -27,6 +27,10 @@ int pb_CountWords(const char *list);
 int pb_FindWord(const char *list, const char *word);
 pb_Word pb_WordAt(const char *list, int index);
 
+/* A rate or a share with three significant digits or more, no exponent, and then `unit`. Empty if
+ * the value is not finite. */
+pb_Word pb_Figure(double value, const char *unit);
+
 /* Splits at white space, as a shell does, with quotes but no expansion, onto a JSON array of
  * strings. Gives false where a quote is left open. */
 bool pb_SplitArguments(const char *text, json_t *words);

@@ -47,6 +47,14 @@ static void arguments_split_and_join_as_in_a_shell(void **state) {
     json_decref(expected);
 }
 
+static void figures_keep_three_digits(void **state) {
+    (void)state;
+    assert_string_equal(pb_Figure(0.04876, "%").text, "0.0488%");
+    assert_string_equal(pb_Figure(312345.6, "").text, "312346");
+    assert_string_equal(pb_Figure(0, "").text, "0");
+    assert_string_equal(pb_Figure(NAN, "%").text, "");
+}
+
 static void any_bytes_become_json_text(void **state) {
     (void)state;
     json_t *latin = pb_JsonText("caf\xe9"), *utf8 = pb_JsonText("caf\xc3\xa9");
@@ -182,6 +190,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_are_whole_texts_within_bounds),
         cmocka_unit_test(arguments_split_and_join_as_in_a_shell),
+        cmocka_unit_test(figures_keep_three_digits),
         cmocka_unit_test(any_bytes_become_json_text),
         cmocka_unit_test(digest_depends_on_every_byte_and_the_length),
         cmocka_unit_test(interval_has_the_binomial_ranks),

@@ -3,8 +3,6 @@
 #include "lib/table.h"
 #include "support/record.h"
 
-#include <stdlib.h>
-
 typedef enum { FASTER, SAME, UNCLEAR, ADDED, SLOWER, FAILS, SKIPPED, MISSING, VERDICTS } Verdict;
 enum { FIRST_REGRESSION = SLOWER };
 static const char *const verdict_names[VERDICTS] = {"faster", "same",  "unclear", "new",
@@ -13,7 +11,7 @@ static const char *const verdict_names[VERDICTS] = {"faster", "same",  "unclear"
 typedef struct {
     double threshold; /* A fraction. */
     bool by_device;
-    json_t *table;
+    json_t *table, *usual_options;
     size_t counts[VERDICTS], from_intervals;
 } Comparison;
 
@@ -38,28 +36,12 @@ static const json_t *find_failure(const json_t *runs) {
     return NULL;
 }
 
-static void add_pairs(json_t *words, json_t *object) {
-    const char *name;
-    json_t *value;
-    json_object_foreach(object, name, value) {
-        char *text = json_dumps(value, JSON_ENCODE_ANY);
-        if (json_is_object(value))
-            add_pairs(words, value);
-        else
-            add_cell(words, "%s=%s", name, json_is_string(value) ? json_string_value(value) : text);
-        free(text);
-    }
-}
-
 static json_t *add_verdict(Comparison *comparison, const json_t *record, Verdict verdict) {
-    json_auto_t *caption = json_array();
-    add_pairs(caption, pb_Field(record, "options"));
-    add_pairs(caption, pb_Field(record, "variant"));
     json_t *row = add_row(comparison->table);
     add_cell(row, "%s", pb_TextField(record, "benchmark"));
     add_cell(row, "%s", pb_TextField(record, "version"));
     add_cell(row, "%s", pb_TextField(record, "dataset"));
-    add_cell(row, "%s", join_with(caption, " ").text);
+    add_cell(row, "%s", describe_case(record, comparison->usual_options).text);
     add_cell(row, "%s", comparison->by_device ? "" : describe_place(record).text);
     comparison->counts[verdict]++;
     return ADD_WORDS(row, verdict_names[verdict]);
@@ -153,6 +135,10 @@ static bool compare_files(Comparison *comparison, const Arguments *arguments, co
     json_auto_t *new = old ? read_cases(new_path, word_at(devices, 1), error) : NULL;
     if (!new)
         return false;
+    if (json_object_size(old) == 0 && json_object_size(new) > 0)
+        warn("%s has no checked record, so no regression can show", operand(arguments, 0));
+    narrow_usual_options(comparison->usual_options, old);
+    narrow_usual_options(comparison->usual_options, new);
     json_t *variants;
     json_object_foreach(old, identity, variants) {
         judge_case(comparison, variants, json_object_get(new, identity));
@@ -179,7 +165,9 @@ static bool read_threshold(const Arguments *arguments, double *fraction, pb_Erro
 
 static bool compare(const Arguments *arguments, pb_Error *error) {
     json_auto_t *devices = option_items(arguments, "device"), *table = json_array();
-    Comparison comparison = {.by_device = option(arguments, "device") != NULL, .table = table};
+    json_auto_t *usual = json_object();
+    Comparison comparison = {
+        .by_device = option(arguments, "device") != NULL, .table = table, .usual_options = usual};
     if (comparison.by_device && json_array_size(devices) != 2)
         return pb_Fail(error, PB_BAD_USAGE, "--device takes two different devices, A,B, not \"%s\"",
                        join_with(devices, ",").text);

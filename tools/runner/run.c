@@ -41,7 +41,8 @@ static bool run_task(Task *task, const Arguments *arguments, pb_Error *error) {
     const char *picture = option(arguments, "picture");
     bool as_json = option(arguments, "json") != NULL;
     if (!positive_option(arguments, "timeout", &task->job.timeout, error) ||
-        (picture && !(check_picture(picture, arguments, error) && ensure_output(&task->job, error))))
+        (picture &&
+         !(check_picture(picture, arguments, error) && ensure_output(&task->job, error))))
         return false;
 
     json_auto_t *record = NULL;

@@ -58,11 +58,11 @@ static void add_times(json_t *cells, const Row *row, const json_t *baselines) {
         ADD_WORDS(cells, "");
     else
         add_cell(cells, "%.4g to %.4g", times.ci_low, times.ci_high);
-    add_number(cells, "%.1f", pb_NumberField(record, "work.pixels") / times.median / 1e3);
-    add_number(cells, "%.1f", pb_NumberField(record, "work.operations") / times.median / 1e6);
+    ADD_WORDS(cells, pb_Figure(pb_NumberField(record, "work.pixels") / times.median / 1e3, "").text,
+              pb_Figure(pb_NumberField(record, "work.operations") / times.median / 1e6, "").text);
     add_number(cells, "%.2fx",
                base && pb_HasStatus(record, "pass") ? json_real_value(base) / times.median : NAN);
-    add_number(cells, "%.0f%%", 100 * pb_NumberField(record, "limit_ms") / times.median);
+    ADD_WORDS(cells, pb_Figure(100 * pb_NumberField(record, "limit_ms") / times.median, "%").text);
 }
 
 static Path device_tag(const json_t *device) {

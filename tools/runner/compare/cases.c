@@ -2,9 +2,11 @@
 #include "compare.h"
 
 #include "../lib/results.h"
+#include "../lib/table.h"
 #include "../lib/tree.h"
 #include "support/record.h"
 
+#include <stdlib.h>
 #include <strings.h>
 
 /* All that is needed of a record. The rest would take most of the memory. */
@@ -98,4 +100,46 @@ json_t *read_cases(const char *path, const char *device, pb_Error *error) {
                           record);
     }
     return cases;
+}
+
+static Path dataset_key(const json_t *record) {
+    return make_path("%s\n%s", pb_TextField(record, "benchmark"), pb_TextField(record, "dataset"));
+}
+
+void narrow_usual_options(json_t *usual, json_t *cases) {
+    const char *identity, *name;
+    json_t *variants, *value;
+    void *next;
+    json_object_foreach(cases, identity, variants) {
+        const json_t *runs = json_object_iter_value(json_object_iter(variants));
+        json_t *options = pb_Field(json_array_get(runs, 0), "options");
+        Path key = dataset_key(json_array_get(runs, 0));
+        if (!json_object_get(usual, key.text))
+            json_object_set_new(usual, key.text, json_copy(options));
+        json_t *shared = json_object_get(usual, key.text);
+        json_object_foreach_safe(shared, next, name, value) {
+            if (!json_equal(value, json_object_get(options, name)))
+                json_object_del(shared, name);
+        }
+    }
+}
+
+static void add_pairs(json_t *words, json_t *object, const json_t *left_out) {
+    const char *name;
+    json_t *value;
+    json_object_foreach(object, name, value) {
+        char *text = json_dumps(value, JSON_ENCODE_ANY);
+        if (json_is_object(value))
+            add_pairs(words, value, NULL);
+        else if (!json_object_get(left_out, name))
+            add_cell(words, "%s=%s", name, json_is_string(value) ? json_string_value(value) : text);
+        free(text);
+    }
+}
+
+Phrase describe_case(const json_t *record, const json_t *usual) {
+    json_auto_t *words = json_array();
+    add_pairs(words, pb_Field(record, "options"), json_object_get(usual, dataset_key(record).text));
+    add_pairs(words, pb_Field(record, "variant"), NULL);
+    return join_with(words, " ");
 }

@@ -12,6 +12,12 @@ json_t *read_cases(const char *path, const char *device, pb_Error *error);
 /* Where a record's case ran, for people. */
 Phrase describe_place(const json_t *record);
 
+/* Leaves in `usual` the options on which all cases of a benchmark and dataset agree. */
+void narrow_usual_options(json_t *usual, json_t *cases);
+
+/* What tells a case from the others: its variant, and its options that are not usual. */
+Phrase describe_case(const json_t *record, const json_t *usual);
+
 /* The median times, and the interval that the ratio of new to old surely lies in. */
 typedef struct {
     double old_ms, new_ms;
