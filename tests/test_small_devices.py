@@ -95,7 +95,8 @@ def test_base_kernels_build_as_opencl_1_1(executable, benchmark, version, case):
 )
 def test_skip_gives_its_reason(sad, device, arguments, cause):
     mode = "vectors" if "--kernel" in arguments else "table"
-    record = record_of(sad, *ONCE, "--mode", mode, *arguments, env=interposed(**device))
+    arguments = ["--no-cache", "--mode", mode, *arguments]  # A cached binary needs no compiler.
+    record = record_of(sad, *ONCE, *arguments, env=interposed(**device))
     assert (record["status"], record["exit_status"]) == ("skipped", 77)
     assert cause in record["reason"]
 
