@@ -2,19 +2,16 @@
 
 import os
 import shutil
-import subprocess
 
-from conftest import ROOT, environment
+from processes import ROOT, launch
 
 SOURCE = ["Makefile", "parboil", "LICENSE", ".gitattributes", ".gitignore"]
 SOURCE += ["benchmarks", "common", "datasets", "make", "suites", "tools"]
 EXECUTABLES = ["sad", "conv2d", "separable-conv", "parboil"]
 
 
-def run(*command, env=None, check=True, **options):
-    result = subprocess.run(
-        command, env=environment(env), capture_output=True, text=True, check=False, **options
-    )
+def run(*command, check=True, **options):
+    result = launch(*command, **options)
     assert result.returncode == 0 or not check, result.stdout + result.stderr
     return result
 

@@ -3,7 +3,6 @@
 PARBOIL_TEST_PLATFORM=sanitize tests that platform's executables in place of the default ones.
 """
 
-import fcntl
 import functools
 import json
 import os
@@ -11,12 +10,12 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-ROOT = Path(__file__).resolve().parent.parent
+from processes import ROOT, build_lock, environment, launch
+
 PLATFORM = os.environ.get("PARBOIL_TEST_PLATFORM", "default")
 
 settings.register_profile(
@@ -40,12 +39,6 @@ def pytest_configure(config):
             os.environ[f"OUTER_{name}"] = value
 
 
-def environment(changes):
-    """This process's environment with some changes; None takes a variable out."""
-    merged = os.environ | (changes or {})
-    return {name: str(value) for name, value in merged.items() if value is not None}
-
-
 @pytest.fixture(scope="session")
 def root():
     return ROOT
@@ -58,9 +51,7 @@ def executable():
     @functools.cache
     def build(name, platform=PLATFORM):
         target = f"build/{platform}/bin/{name}"
-        (ROOT / "build").mkdir(exist_ok=True)
-        with (ROOT / "build/lock").open("w") as lock:  # The lock that ./parboil builds under.
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with build_lock():
             make = ["make", "-s", f"-j{os.cpu_count()}", f"PLATFORM={platform}", target]
             subprocess.run(make, cwd=ROOT, check=True)
         return ROOT / target
@@ -71,14 +62,7 @@ def executable():
 @pytest.fixture(scope="session")
 def parboil():
     """parboil("run", "sad", ..., env={...}, cwd=...) gives a CompletedProcess, with text."""
-
-    def run(*arguments, env=None, **options):
-        command = [ROOT / "parboil", *map(str, arguments)]
-        return subprocess.run(
-            command, env=environment(env), capture_output=True, text=True, check=False, **options
-        )
-
-    return run
+    return functools.partial(launch, ROOT / "parboil")
 
 
 @pytest.fixture(scope="session")

@@ -2,10 +2,9 @@
 
 import json
 import os
-import subprocess
 from pathlib import Path
 
-from conftest import environment
+from processes import launch
 
 KERNELS = Path(__file__).resolve().parent / "kernels"
 
@@ -14,13 +13,6 @@ SMALL = ("--dataset", "random:40x24", "--range", 1)
 ONCE = (*SMALL, "--samples", 1)
 
 TIMES = ("kernel_ms", "samples_ms", "kernels", "total_ms", "limit_ms", "timers")
-
-
-def launch(program, *arguments, env=None, **options):
-    command = [str(word) for word in (program, *arguments)]
-    return subprocess.run(
-        command, env=environment(env), capture_output=True, text=True, check=False, **options
-    )
 
 
 def record_of(program, *arguments, env=None, **options):

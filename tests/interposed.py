@@ -1,20 +1,18 @@
 """Running programs over the test interposer, whose settings tests/interposer/*.c explain."""
 
-import fcntl
 import functools
 import os
 import subprocess
-from pathlib import Path
 
-SOURCES = Path(__file__).resolve().parent / "interposer"
-LIBRARY = SOURCES.parent.parent / "build/interposer.so"
+from processes import ROOT, build_lock
+
+SOURCES = ROOT / "tests/interposer"
+LIBRARY = ROOT / "build/interposer.so"
 
 
 @functools.cache
 def library():
-    LIBRARY.parent.mkdir(exist_ok=True)
-    with (LIBRARY.parent / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with build_lock():
         changed = max(path.stat().st_mtime for path in SOURCES.iterdir())
         if not LIBRARY.exists() or LIBRARY.stat().st_mtime < changed:
             flags = ["-D_GNU_SOURCE", "-Wall", "-Wextra", "-shared", "-fPIC"]

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from harness import ONCE, SMALL, launch, logged_calls, own_cache, record_of
+from harness import ONCE, SMALL, logged_calls, own_cache, record_of
 from interposed import interposed
+from processes import launch
 
 # Failures that leave the result and its time as they are.
 TIDYING = ("clRelease", "clEnqueueUnmapMemObject")

@@ -5,8 +5,9 @@ import shlex
 
 import pytest
 
-from harness import KERNELS, launch, logged_calls
+from harness import KERNELS, logged_calls
 from interposed import interposed
+from processes import launch
 
 PLANTED = ("--kernel", KERNELS / "planted.cl", "--mode", "vectors")
 ONE_PROGRAM = ("--impl", "opencl_base", "--mode", "table", "--range", 1)

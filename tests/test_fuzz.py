@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from harness import launch
+from processes import launch
 
 # For each file in tests/fuzz: the sources that it needs, and an input to start from.
 TARGETS = {

@@ -9,9 +9,9 @@ import time
 
 import pytest
 
-from conftest import environment
-from harness import ONCE, SMALL, launch, logged_calls, record_of
+from harness import ONCE, SMALL, logged_calls, record_of
 from interposed import interposed
+from processes import environment, launch
 
 LAUNCHES_IN_A_PASS = 3
 TWO_DEVICES = {"POCL_DEVICES": "pthread basic"}

@@ -5,8 +5,9 @@ import shutil
 
 import pytest
 
-from harness import KERNELS, ONCE, launch, record_of
+from harness import KERNELS, ONCE, record_of
 from interposed import interposed
+from processes import launch
 
 pytestmark = pytest.mark.slow
 each_benchmark = pytest.mark.parametrize("benchmark", ["sad", "conv2d", "separable-conv"])

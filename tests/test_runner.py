@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from processes import launch
 from runner_helpers import (
     HOSTILE,
     assert_hang_ends,
@@ -208,8 +209,7 @@ def test_runs_that_start_at_once_share_one_build(root, tmp_path):
         (shutil.copytree if (root / part).is_dir() else shutil.copy)(root / part, tmp_path / part)
 
     def run(*words):
-        command = [tmp_path / "parboil", *words]
-        return subprocess.run(command, capture_output=True, text=True, check=False)
+        return launch(tmp_path / "parboil", *words)
 
     with ThreadPoolExecutor() as pool:
         results = list(pool.map(lambda _: run(*RUN), range(3)))

@@ -1,7 +1,6 @@
 """sad notices wrong answers and refuses bad input."""
 
 import struct
-import subprocess
 
 import numpy as np
 import pytest
@@ -9,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parboil_tools.arrays import frame_bytes, npy_bytes
+from processes import launch
 from sad_cases import frame_arguments, noise_pair, oracle_file, run_once
 
 # Of 10 macroblock rows, the output file holds 0, 1, 4, 5, 8 and 9.
@@ -121,8 +121,7 @@ def test_bad_frame_is_refused(executable, tmp_path, frame, cause, place):
     output = tmp_path / "output"
     output.write_text("older")
     inputs = frame_arguments(tmp_path, *[frame if i == place else GOOD for i in (0, 1)])
-    command = [executable("sad"), *inputs, "--impl", "base", "-o", output]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    done = launch(executable("sad"), *inputs, "--impl", "base", "-o", output)
     (message,) = done.stderr.splitlines()
     assert done.returncode == 65
     assert cause in message

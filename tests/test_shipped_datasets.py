@@ -7,6 +7,7 @@ import pytest
 
 from parboil_tools import generate
 from parboil_tools.shipped import RECIPES, committed_files
+from processes import launch
 from python_tools import tool
 
 DATASETS = [
@@ -56,12 +57,8 @@ def test_an_unknown_name_is_answered_with_the_known_ones(tmp_path):
 
 def test_a_missing_package_is_named_with_its_command(root, tmp_path):
     without_packages = [sys.executable, "-S", "-E", "-m", "parboil_tools"]
-    result = subprocess.run(
-        [*without_packages, "generate", "sad", "large", tmp_path / "made"],
-        cwd=root / "tools",
-        capture_output=True,
-        text=True,
-        check=False,
+    result = launch(
+        *without_packages, "generate", "sad", "large", tmp_path / "made", cwd=root / "tools"
     )
     assert result.returncode == 2
     assert "pip install numpy" in result.stderr

@@ -7,9 +7,9 @@ import subprocess
 
 import pytest
 
-from conftest import environment
-from harness import KERNELS, ONCE, launch, logged_calls, opencl_versions, record_of
+from harness import KERNELS, ONCE, logged_calls, opencl_versions, record_of
 from interposed import interposed
+from processes import environment, launch
 
 MEBIBYTE = 1 << 20
 SMALL_MEMORIES = {"local": 4096, "constant": 4096, "buffer": 128 * MEBIBYTE}

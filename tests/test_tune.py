@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from processes import launch
 from toy_benchmark import build_toy
 
 CASE = ["--impl", "opencl_tuned", "--dataset", "random:40x40", "--device", "cpu"]
@@ -26,19 +27,15 @@ def own_cache(monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
 
 
-def call(*command):
-    return subprocess.run([str(word) for word in command], capture_output=True, text=True)
-
-
 def tune(program, *options):
-    done = call(program, "tune", *CASE, "--json", *options)
+    done = launch(program, "tune", *CASE, "--json", *options)
     assert done.returncode == 0, done.stderr
     assert done.stdout.count("\n") == 1
     return json.loads(done.stdout)
 
 
 def settings_in_use(program, *options):
-    record = json.loads(call(program, *CASE, "--json", "--samples", 1, *options).stdout)
+    record = json.loads(launch(program, *CASE, "--json", "--samples", 1, *options).stdout)
     assert record["status"] == "pass", record["reason"]
     return record["settings_source"], record["settings"]
 
@@ -62,7 +59,7 @@ def test_the_winner_is_kept_and_later_replaced_or_cleared(toy):
 
 @pytest.mark.slow
 def test_the_search_follows_a_direction_that_helps(toy, tmp_path):
-    done = call(toy, "tune", *CASE, "--fastest", 4, "--no-cache")
+    done = launch(toy, "tune", *CASE, "--fastest", 4, "--no-cache")
     tried = [line.split()[-1] for line in done.stdout.splitlines() if " ms  level=" in line]
     assert tried[0] == "level=2"
     assert tried.index("level=4") == tried.index("level=3") + 1 <= 3
@@ -99,7 +96,7 @@ def test_an_interrupted_search_resumes(toy):
         first.send_signal(signal.SIGKILL)
     assert settings_in_use(toy)[0] == "builtin"
 
-    second = call(*command).stdout
+    second = launch(*command).stdout
     search = second[: second.index("Candidates: 5 tried")]
     assert "resuming an interrupted search" in search
     assert not any(settings in search for settings in finished[1:])
@@ -108,7 +105,7 @@ def test_an_interrupted_search_resumes(toy):
 
 def test_the_budget_stops_even_a_first_run_that_would_take_hours(toy):
     start = time.monotonic()
-    done = call(toy, "tune", *CASE, "--burst", 100000, "--fastest", 5, "--budget", 1)
+    done = launch(toy, "tune", *CASE, "--burst", 100000, "--fastest", 5, "--budget", 1)
     assert time.monotonic() - start < 60
     assert done.returncode == 2
     assert "larger --budget" in done.stderr
@@ -127,7 +124,7 @@ def test_the_budget_stops_even_a_first_run_that_would_take_hours(toy):
     ],
 )
 def test_refusals(executable, options, status, message):
-    done = call(executable("sad"), "tune", *CASE, *options)
+    done = launch(executable("sad"), "tune", *CASE, *options)
     assert done.returncode == status
     assert message in done.stderr
 
