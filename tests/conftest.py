@@ -60,6 +60,26 @@ def executable():
 
 
 @pytest.fixture(scope="session")
+def sad(executable):
+    """The executable through which the harness is tested."""
+    return executable("sad")
+
+
+@pytest.fixture(scope="session")
+def toy(executable, tmp_path_factory):
+    """tests/toy: a benchmark whose settings are fast, slow or faulty to order."""
+    folder, sources = tmp_path_factory.mktemp("toy"), ROOT / "tests/toy"
+    library = executable("sad", "default").parent.parent / "libparboil.a"
+    with (folder / "kernels.c").open("w") as kernels:
+        embed = ["sh", ROOT / "make/embed.sh", "pb_benchmark_sources", sources / "toy.cl"]
+        subprocess.run(embed, stdout=kernels, check=True)
+    compile_it = ["cc", "-fopenmp", f"-I{ROOT}/common/include", sources / "toy.c", "kernels.c"]
+    libraries = [library, "-ljansson", "-lOpenCL", "-lm"]
+    subprocess.run([*compile_it, *libraries, "-o", "toy"], cwd=folder, check=True)
+    return folder / "toy"
+
+
+@pytest.fixture(scope="session")
 def parboil():
     """parboil("run", "sad", ..., env={...}, cwd=...) gives a CompletedProcess, with text."""
     return functools.partial(launch, ROOT / "parboil")

@@ -12,11 +12,6 @@ from processes import launch
 TIDYING = ("clRelease", "clEnqueueUnmapMemObject")
 
 
-@pytest.fixture(scope="module")
-def sad(executable):
-    return executable("sad")
-
-
 def is_tolerated(calls):
     place = next(index for index, call in enumerate(calls) if call.startswith("failed "))
     failed = calls[place].removeprefix("failed ")

@@ -13,11 +13,6 @@ PLANTED = ("--kernel", KERNELS / "planted.cl", "--mode", "vectors")
 ONE_PROGRAM = ("--impl", "opencl_base", "--mode", "table", "--range", 1)
 
 
-@pytest.fixture(scope="module")
-def sad(executable):
-    return executable("sad")
-
-
 def checked(program, *arguments, env=None):
     done = launch(program, "check", "--json", *arguments, env=env)
     return done.returncode, [json.loads(line) for line in done.stdout.splitlines()]

@@ -9,15 +9,9 @@ import pytest
 
 from interposed import interposed
 from processes import launch
-from toy_benchmark import build_toy
 
 TOY_CASE = ["--impl", "opencl_tuned", "--dataset", "random:12x10", "--samples", "1"]
 STRICT = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
-
-
-@pytest.fixture(scope="module")
-def toy(root, executable, tmp_path_factory):
-    return build_toy(root, executable, tmp_path_factory.mktemp("toy"))
 
 
 def compile_export(folder):

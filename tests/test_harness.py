@@ -17,11 +17,6 @@ LAUNCHES_IN_A_PASS = 3
 TWO_DEVICES = {"POCL_DEVICES": "pthread basic"}
 
 
-@pytest.fixture(scope="module")
-def sad(executable):
-    return executable("sad")
-
-
 def count_calls(sad, folder, call, *arguments, **device):
     log = folder / "calls"
     record = record_of(sad, *arguments, env=interposed(log=log, **device))

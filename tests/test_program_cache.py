@@ -8,11 +8,6 @@ from harness import ONCE, own_cache, record_of
 from interposed import interposed
 
 
-@pytest.fixture(scope="module")
-def sad(executable):
-    return executable("sad")
-
-
 def is_cached(sad, cache, *arguments, **driver):
     record = record_of(sad, *ONCE, *arguments, env=own_cache(cache) | interposed(**driver))
     assert record["status"] == "pass"

@@ -30,11 +30,6 @@ CASES = {
 }
 
 
-@pytest.fixture(scope="module")
-def sad(executable):
-    return executable("sad")
-
-
 @pytest.mark.parametrize("benchmark", CASES)
 @pytest.mark.parametrize(
     ("name", "kind"),

@@ -9,14 +9,8 @@ import time
 import pytest
 
 from processes import launch
-from toy_benchmark import build_toy
 
 CASE = ["--impl", "opencl_tuned", "--dataset", "random:40x40", "--device", "cpu"]
-
-
-@pytest.fixture(scope="module")
-def toy(root, executable, tmp_path_factory):
-    return build_toy(root, executable, tmp_path_factory.mktemp("toy"))
 
 
 @pytest.fixture(autouse=True)
