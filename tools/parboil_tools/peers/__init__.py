@@ -5,12 +5,13 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+from .. import ROOT
 from ..errors import CommandError, Parser, Status
 from . import board, cells, ours, table
 from .libraries import PEERS, Peer
 from .score import Score
 
-_BUILD = Path(__file__).resolve().parents[3] / "build"
+_BUILD = ROOT / "build"
 
 
 def _words(text: str) -> list[str]:

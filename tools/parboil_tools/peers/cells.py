@@ -6,9 +6,8 @@ from fnmatch import fnmatchcase
 from itertools import product
 
 from ..errors import CommandError, Status
-
-TYPES = ("u8", "f16", "f32")
-_LONGEST_SIDE = 32768
+from ..oracle.filter import IMAGE_TYPES
+from ..problems import MAX_IMAGE_SIDE
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ Cell = FilterCell | SadCell
 _NUMBER = "([1-9][0-9]{0,4})"
 _TAPS = "([1-9][0-9]{0,2})"
 _FILTER = re.compile(
-    f"(conv2d|separable-conv)/({'|'.join(TYPES)})/{_NUMBER}x{_NUMBER}(?:x([1-4]))?"
+    f"(conv2d|separable-conv)/({'|'.join(IMAGE_TYPES)})/{_NUMBER}x{_NUMBER}(?:x([1-4]))?"
     f"/{_TAPS}(?:x{_TAPS})?"
 )
 _SAD = re.compile(f"sad/(table|vectors)/{_NUMBER}x{_NUMBER}/{_NUMBER}")
@@ -84,12 +83,12 @@ def _spelled(name: str) -> Cell | None:
 
 def parse(name: str) -> Cell:
     cell = _spelled(name)
-    if cell and max(cell.width, cell.height) <= _LONGEST_SIDE:
+    if cell and max(cell.width, cell.height) <= MAX_IMAGE_SIDE:
         return cell
     raise CommandError(
         f'"{name}" is no cell; give all, main, smoke, a pattern such as "conv2d/u8/*", or a name '
         "such as conv2d/u8/1920x1080x3/9x5 or sad/table/176x144/16, "
-        f"with sides of up to {_LONGEST_SIDE}",
+        f"with sides of up to {MAX_IMAGE_SIDE}",
         Status.BAD_USAGE,
     )
 
@@ -97,7 +96,7 @@ def parse(name: str) -> Cell:
 def main_names(kind: str) -> list[str]:
     """The large cells, over which the geometric mean is taken."""
     side = 4096 if kind == "cpu" else 8192
-    choices = product(TYPES, ("conv2d", "separable-conv"), (3, 5, 9, 17, 31))
+    choices = product(IMAGE_TYPES, ("conv2d", "separable-conv"), (3, 5, 9, 17, 31))
     return [f"{benchmark}/{type_}/{side}x{side}/{mask}" for type_, benchmark, mask in choices]
 
 
