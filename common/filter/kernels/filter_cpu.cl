@@ -23,46 +23,7 @@
  * STREAM     Whether results bypass the cache
  * LARGE_SUMS Whether a sum might not fit in an int
  * AHEAD      How many rows ahead the image is prefetched; 0 for not at all */
-#include "filter_cpu_sums.cl"
-
-#define RING_ROWS (WINDOW_ROWS + TILE_ROWS + 1)
-#define SCRATCH_FLOATS (RING_ROWS * RING_PITCH + 2 * CHUNK_VALUES)
-#define LEFT_VALUES (LEFT * CHANNELS)
-#define RIGHT_VALUES ((MASK_WIDTH - 1 - LEFT) * CHANNELS)
-/* Room for the left border, such that what follows starts a cache line. */
-#define MARGIN ((LEFT_VALUES + 15) / 16 * 16)
-/* Conversion runs this far ahead of the row pass, so that its stores have reached the cache. */
-#define LEAD (SEPARABLE ? ((RIGHT_VALUES + CHUNK_VALUES - 1) / CHUNK_VALUES + 1) * CHUNK_VALUES : 0)
-
-typedef struct {
-    int x, values; /* Along the output's rows. */
-    int y, rows;   /* Within the band. */
-} Strip;
-
-INLINE float border_value(INPUT input, Band band, int row, int x) {
-    return read_tap(input, band, row, x + LEFT_VALUES);
-}
-
-/* Converts values `from` to `to` of a row, which may lie outside it. It may go on for up to a
- * vector. */
-INLINE void convert_span(INPUT input, Band band, int row, int from, int to, global float *target) {
-    int x = from;
-#pragma clang loop vectorize(disable) unroll(disable)
-    for (; x < 0; x++)
-        target[x - from] = border_value(input, band, row, x);
-#pragma clang loop vectorize(disable) unroll(disable)
-    for (; x < to && x + LANES <= input_values(band); x += LANES) {
-        Floats values = row < 0 ? 0.0f : load_values(input + row * input_values(band) + x);
-        STORE_LANES(values, target + x - from);
-    }
-#pragma clang loop vectorize(disable) unroll(disable)
-    for (; x < to; x++)
-        target[x - from] = border_value(input, band, row, x);
-}
-
-INLINE global float *ring_row(global float *ring, int y) {
-    return ring + (uint)y % RING_ROWS * RING_PITCH;
-}
+#include "filter_cpu_ring.cl"
 
 /* A row of tiles. */
 typedef struct {
@@ -88,30 +49,12 @@ INLINE void advance(Tiles *tiles, Weights weights, int pitch, Chunk chunk) {
     tiles->x += TILE_VALUES;
 }
 
-/* The chunks of a strip's row that lie wholly in the image end here. */
-INLINE int inner_end(Band band, Strip strip, int row) {
-    int end = min(strip.values + CHUNK_VALUES - 1, input_values(band) - strip.x);
-    return row < 0 ? 0 : end / CHUNK_VALUES * CHUNK_VALUES;
-}
-
-/* Converts the two ends of row `y` of the strip's window: all that add_row leaves out. */
-INLINE void convert_ends(INPUT input, Band band, Strip strip, int y, global float *ring) {
-    int row = window_row(band, strip.y + y), end = inner_end(band, strip, row);
-    int begin = min(LEAD, end), right = strip.x + strip.values + RIGHT_VALUES;
-    global float *target = ring_row(ring, y);
-    convert_span(input, band, row, strip.x - LEFT_VALUES, strip.x, target - LEFT_VALUES);
-    for (int x = 0; x < begin; x += CHUNK_VALUES)
-        convert_chunk(
-            (Chunk){input + row * input_values(band) + strip.x + x, (global Floats *)(target + x)},
-            0, 1);
-    convert_span(input, band, row, strip.x + end, right, target + end);
-}
-
 /* Brings row `y` of the strip's window into the ring, and computes a tile for each chunk of it. The
  * row pass works in place, and leaves its results MARGIN to the left. */
 INLINE void add_row(INPUT input, Weights weights, Band band, Strip strip, int y, global float *ring,
                     Tiles *tiles) {
-    int row = window_row(band, strip.y + y), end = inner_end(band, strip, row);
+    int row = window_row(band, strip.y + y);
+    Inner inner = find_inner(band, strip, row);
     global const Value *source = input + max(row, 0) * input_values(band) + strip.x;
     global float *target = ring_row(ring, y);
     /* Past the end, converting a spare chunk costs less than a branch among the sums would. */
@@ -120,15 +63,20 @@ INLINE void add_row(INPUT input, Weights weights, Band band, Strip strip, int y,
     for (int x = 0; x < strip.values; x += CHUNK_VALUES) {
         if (AHEAD)
             prefetch_chunk(source + AHEAD * input_values(band) + x);
+        global const float *floats = target;
+#if !NEEDS_CONVERSION
+        floats = x >= inner.begin && x < inner.end ? source : target;
+#endif
         if (SEPARABLE)
-            filter_chunk(target + x - LEFT_VALUES, weights, (global Floats *)(target + x - MARGIN));
+            filter_chunk(floats + x - LEFT_VALUES, weights, (global Floats *)(target + x - MARGIN));
         Chunk chunk = {source + x + LEAD, (global Floats *)(target + x + LEAD)};
-        advance(tiles, weights, band.pitch, x + LEAD < end ? chunk : idle);
+        advance(tiles, weights, band.pitch, x + LEAD < inner.end ? chunk : idle);
     }
 }
 
 INLINE void filter_strip(INPUT input, Weights weights, global Result *output, Band band,
                          Strip strip, global float *ring) {
+    clear_overhang(strip, ring);
     /* The steps above row 0 have no tiles, and only fill the ring. */
     const int above = (WINDOW_ROWS + TILE_ROWS) / TILE_ROWS * TILE_ROWS;
     for (int y = -above; y < strip.rows; y += TILE_ROWS) {

@@ -2,7 +2,12 @@
  * body beside it. */
 #include "filter_lanes.cl"
 
+/* Sums stay in registers only if all is inlined. Oclgrind cannot run what forcing that emits. */
+#if defined(__x86_64__) || defined(__aarch64__)
 #define INLINE static inline __attribute__((always_inline))
+#else
+#define INLINE static inline
+#endif
 
 /* A tile is four vectors wide, since that many vectors of floats make one of bytes. */
 #define TILE_VECTORS 4

@@ -15,12 +15,21 @@ typedef struct {
     global Floats *target;
 } Chunk;
 
+/* A row pass can read floats where they are in the image, but for those near its edges. */
+#if SEPARABLE && TYPE == F32
+#define NEEDS_CONVERSION 0
+#else
+#define NEEDS_CONVERSION 1
+#endif
+
 /* Converts part `part` of `parts`. */
 INLINE void convert_chunk(Chunk chunk, int part, int parts) {
+#if NEEDS_CONVERSION
 #pragma unroll
     for (int i = 0; i < CHUNK_VECTORS; i++)
         if (i * parts / CHUNK_VECTORS == part)
             chunk.target[i] = load_values(chunk.source + i * LANES);
+#endif
 }
 
 /* Row `row` of the window meets row `row - r` of the mask in the tile's row `r`. `weights` holds
