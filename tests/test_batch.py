@@ -159,6 +159,16 @@ def test_a_full_disk_loses_nothing_and_leaves_a_line_that_resume_passes_over(par
     assert ranges(map(json.loads, results.read_text().splitlines()[2:])) == [2, 3]
 
 
+def test_resume_reruns_a_kernel_that_changed(parboil, tmp_path):
+    kernel, results = tmp_path / "mine.cl", tmp_path / "r"
+    case = ["--benchmark", "sad", "--version", "opencl_base", "--dataset", "tiny", "--device", "0"]
+    for source in ("#error first", "#error first", "#error second"):
+        kernel.write_text(source)
+        parboil("batch", *case, "--kernel", kernel, "-o", results, "--resume")
+    first, second = read_records(results)
+    assert ("first" in first["reason"], "second" in second["reason"]) == (True, True)
+
+
 def test_resume_reruns_a_dataset_that_changed(parboil, root, tmp_path):
     folder = copy_tiny_dataset(root, tmp_path / HOSTILE)
     arguments = [*QUICK, "--dataset", folder, "-o", tmp_path / "r", "--resume"]

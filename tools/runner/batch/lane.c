@@ -78,11 +78,20 @@ static uint64_t digest_options(json_t *options) {
     return sum;
 }
 
+/* An edited kernel is another case. A file that cannot be read is the run's to report. */
+static uint64_t digest_kernels(const json_t *options) {
+    uint64_t digest = 0;
+    digest_file(pb_TextField(options, "kernel"), &digest, &(pb_Error){0});
+    digest_file(pb_TextField(options, "binary"), &digest, &(pb_Error){0});
+    return digest;
+}
+
 static pb_Word digest_request(const Lane *lane, const Row *row) {
     const char *parts[] = {
         lane->site.remote.host, lane->site.platform.text, pb_TextField(row->device, "name"),
         row->of->benchmark,     row->of->version,         row->of->input->dataset.name.text};
-    uint64_t digest = row->of->input->digest + digest_options(row->options);
+    uint64_t digest =
+        row->of->input->digest + digest_options(row->options) + digest_kernels(row->options);
     for (size_t index = 0; index < PB_COUNT(parts); index++)
         digest = digest_text(digest, parts[index]);
     pb_Word request;
