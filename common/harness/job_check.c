@@ -1,5 +1,5 @@
 /* `check`: each version against the reference, on random and worst-case input. */
-#include "harness/check.h"
+#include "harness/check/check.h"
 
 #include "harness/jobs.h"
 #include "harness/settings.h"

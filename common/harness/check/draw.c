@@ -1,7 +1,7 @@
 /* Drawing trials. A build costs as much as hundreds of small runs, so trials come in groups that
  * share their options and settings and differ in size and content. As there are few groups, values
  * are dealt like cards: each comes up once before any comes up twice. */
-#include "harness/check.h"
+#include "harness/check/check.h"
 
 #include "support/record.h"
 

@@ -1,5 +1,5 @@
 /* Shrinking a failed trial to the least that still fails. */
-#include "harness/check.h"
+#include "harness/check/check.h"
 
 #include "support/record.h"
 

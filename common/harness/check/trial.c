@@ -1,5 +1,5 @@
 /* A trial as arguments: for the worker that runs it, and for a person who wants to run it again. */
-#include "harness/check.h"
+#include "harness/check/check.h"
 
 #include "support/record.h"
 
