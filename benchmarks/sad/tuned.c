@@ -28,8 +28,6 @@ void sad_opencl_tuned(const pb_Problem *problem, pb_Plan *plan) {
     sad_Inputs inputs = add_inputs(sad, plan);
     pb_Define(plan, "RANGE", sad->range);
     pb_Define(plan, "DEEP", !sad->fits_bytes);
-    bool fits = sad_fits_gpu(sad, plan->device);
-    bool gpu = pb_NamedSetting(plan, "shape", fits ? "cpu gpu" : "cpu",
-                               fits && plan->device->type != PB_CPU);
+    bool gpu = pb_WantsGpuShape(plan, sad_fits_gpu(sad, plan->device));
     (gpu ? sad_plan_gpu : sad_plan_cpu)(sad, &inputs, plan);
 }

@@ -4,6 +4,8 @@
 
 #include "sad.h"
 
+#include <parboil/shape.h>
+
 /* A band's share of the two pictures, as kernel arguments. Both buffers have rows of `sad->width`
  * u16 pixels. The reference has `height` rows, of which `above` lie above the band; clamping to
  * those rows is the same as clamping to the picture. */

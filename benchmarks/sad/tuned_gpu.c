@@ -2,7 +2,7 @@
  * memory. kernels/tuned_gpu_lines.cl has the picture. */
 #include "tuned.h"
 
-enum { WARP = 32, MOST_ITEMS = 256, ITEM_COSTS = 4, SECTOR_COSTS = 16 };
+enum { MOST_ITEMS = 256, ITEM_COSTS = 4, SECTOR_COSTS = 16 };
 
 /* An upper bound on the kernels' local memory. */
 static uint64_t local_size(const sad_Problem *sad, int run) {
@@ -14,11 +14,11 @@ static uint64_t local_size(const sad_Problem *sad, int run) {
 }
 
 static int widest_group(const pb_Device *device) {
-    return (int)PB_MIN(PB_MIN(device->max_group, device->max_items[0]), MOST_ITEMS) / WARP * WARP;
+    return PB_MIN(pb_WidestGroup(device), MOST_ITEMS) / PB_WARP * PB_WARP;
 }
 
 bool sad_fits_gpu(const sad_Problem *sad, const pb_Device *device) {
-    return widest_group(device) && local_size(sad, 4 * WARP) <= device->local_memory &&
+    return widest_group(device) && local_size(sad, 4 * PB_WARP) <= device->local_memory &&
            (sad->fits_bytes || device->has_int64);
 }
 
@@ -34,7 +34,7 @@ static int fit_run(const sad_Problem *sad, const pb_Device *device, int offsets,
 static void add_search(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *plan,
                        const char *kernel, int groups_each, int items) {
     pb_Define(plan, "ITEMS", items);
-    pb_Define(plan, "PTX", plan->device->ptx_target >= 80);
+    pb_Define(plan, "PTX", pb_HasPtx(plan->device));
     size_t groups = (size_t)sad->columns * plan->band.rows * groups_each;
     pb_Argument result = sad_add_result(sad, plan);
     pb_AddLaunch(plan,
@@ -57,14 +57,14 @@ static void plan_table(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan
     pb_Define(plan, "PITCH", pitch);
     pb_Define(plan, "RUN", run);
     add_search(sad, inputs, plan, "search_table", PB_DIVIDE_UP(pitch, run),
-               PB_ROUND_UP(run / ITEM_COSTS, WARP));
+               PB_ROUND_UP(run / ITEM_COSTS, PB_WARP));
 }
 
 static void plan_vectors(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *plan) {
     plan->source = "tuned_gpu_vectors.cl";
     pb_Define(plan, "RUN", fit_run(sad, plan->device, sad->positions, 1));
     /* Each warp pays for the final minima, so groups are small unless there are too few of them. */
-    int items = sad->positions < 512 ? WARP : 2 * WARP;
+    int items = sad->positions < 512 ? PB_WARP : 2 * PB_WARP;
     if (sad->columns * sad->rows < 2 * plan->device->compute_units)
         items *= 4;
     items = pb_IntegerSetting(plan, "items", "32 64 96 128 192 256", items);

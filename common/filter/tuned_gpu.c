@@ -13,10 +13,6 @@ int pb_FilterReach(const pb_Filter *filter) {
     return (filter->mask_width - 1) * filter->channels;
 }
 
-int pb_WidestGroup(const pb_Device *device) {
-    return (int)PB_MIN(PB_MIN(device->max_group, device->max_items[0]), 1024);
-}
-
 pb_Load pb_FilterLoad(const pb_Filter *filter, const pb_Device *device) {
     double values = (double)filter->out_width * filter->channels * filter->out_height;
     double each = values / device->compute_units;
@@ -80,6 +76,6 @@ void pb_PlanTunedGpuFilter(const pb_Filter *filter, pb_Plan *plan) {
     pb_Define(plan, "SEPARABLE", filter->separable);
     pb_Define(plan, "ROW_ALIGNMENT", pb_RowAlignment(filter));
     pb_Define(plan, "WEIGHTS_AS_ARGUMENT", weights_fit_arguments(filter, device));
-    pb_Define(plan, "PTX", device->ptx_target >= 80);
+    pb_Define(plan, "PTX", pb_HasPtx(device));
     methods[method]->plan(filter, &buffers, plan);
 }

@@ -4,7 +4,7 @@
 
 #include "plan.h"
 
-enum { PB_WARP = 32 };
+#include <parboil/shape.h>
 
 typedef struct {
     /* Whether it can run this filter on this device, and whether it is then likely to beat `tile`.
@@ -22,9 +22,6 @@ void pb_PlanTunedGpuFilter(const pb_Filter *filter, pb_Plan *plan);
 
 /* The values that a mask's row reaches beyond the first. */
 int pb_FilterReach(const pb_Filter *filter);
-
-/* The most items in a group of one dimension. */
-int pb_WidestGroup(const pb_Device *device);
 
 /* How much of the device an image keeps busy. Smaller ones get smaller tiles, and so more groups.
  */

@@ -41,7 +41,7 @@ static bool fits(const pb_Filter *filter, const pb_Device *device) {
 }
 
 static bool suits(const pb_Filter *filter, const pb_Device *device) {
-    return device->ptx_target >= 80 && filter->taps > 30;
+    return pb_HasPtx(device) && filter->taps > 30;
 }
 
 static void plan_matrix(const pb_Filter *filter, const pb_FilterBuffers *buffers, pb_Plan *plan) {
