@@ -118,18 +118,18 @@ static bool suits_fused(const pb_Filter *filter, const pb_Device *device) {
  */
 static Fused builtin_fused(const pb_Filter *filter, const pb_Device *device) {
     pb_Load load = pb_FilterLoad(filter, device);
-    bool is_short = filter->mask_height <= 11;
-    if (load <= PB_SMALL || (filter->mask_height <= 7 && load == PB_MEDIUM))
+    int taps = filter->mask_height;
+    if (load <= PB_SMALL || (taps <= 7 && load == PB_MEDIUM))
         return low_tile;
-    const Fused choices[] = {
-        filter->channels > 1
-            ? (Fused){{16, 4, 64}, 64, 4}
-            : (Fused){{16, 8, 32}, is_short || filter->type == PB_F32 ? 48 : 64, 8},
-        square_tile};
-    for (size_t index = filter->mask_height > 24; index < PB_COUNT(choices); index++)
-        if (room_for_results(filter, device, choices[index].group) >= choices[index].height)
-            return choices[index];
-    return low_tile;
+    Fused best = square_tile;
+    if (filter->channels > 1 && taps <= 13)
+        best = (Fused){{16, 4, 64}, 64, 4};
+    else if (filter->channels == 1 && taps <= 24)
+        best = (Fused){{16, 8, 32}, taps <= 11 || filter->type == PB_F32 ? 48 : 64, 8};
+    if (room_for_results(filter, device, best.group) >= best.height)
+        return best;
+    bool square_fits = room_for_results(filter, device, square_tile.group) >= square_tile.height;
+    return square_fits ? square_tile : low_tile;
 }
 
 static void plan_fused(const pb_Filter *filter, const pb_FilterBuffers *buffers, pb_Plan *plan) {
