@@ -61,8 +61,10 @@ static bool time_trial(pb_Queue *queue, const Trial *trial, double *milliseconds
                  (!trial->is_right ||
                   trial->is_right(trial, output, plan->buffers[0].size / sizeof(uint32_t)) ||
                   pb_Fail(error, PB_MISMATCH, "%s gave a wrong result", plan->launches[0].kernel));
-    if (timed)
-        *milliseconds = pb_SummarisePasses(&samples, &queue->clock).median;
+    if (timed) { /* In an empty launch, all that varies is delay. */
+        pb_Summary summary = pb_SummarisePasses(&samples, &queue->clock);
+        *milliseconds = trial->is_right ? summary.median : summary.min;
+    }
     free(samples.passes);
     pb_ReleaseExecution(&execution);
     return timed;
