@@ -53,7 +53,10 @@ static Group builtin_group(const pb_Filter *filter, const pb_Device *device, int
     while (room_for_rows(filter, device, group) < group.down + PB_MIN(mask_height, 8) - 1) {
         if (group.down == FEWEST_DOWN && group.across == 1)
             return smallest_group;
-        *(group.down > FEWEST_DOWN ? &group.down : &group.across) /= 2;
+        if (group.down > FEWEST_DOWN)
+            group.down /= 2;
+        else
+            group.across /= 2;
     }
     return group;
 }

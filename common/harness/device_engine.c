@@ -67,7 +67,10 @@ static bool fit_bands(pb_Run *run, pb_Error *error) {
     int fits = 1;
     for (int too_many = most; fits + 1 < too_many;) {
         int middle = fits + (too_many - fits) / 2;
-        *(plan_middle(run, middle, error) ? &fits : &too_many) = middle;
+        if (plan_middle(run, middle, error))
+            fits = middle;
+        else
+            too_many = middle;
     }
     run->band_rows = PB_DIVIDE_UP(rows, PB_DIVIDE_UP(rows, fits));
     return plan_middle(run, run->band_rows, error);

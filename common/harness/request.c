@@ -121,10 +121,12 @@ static bool read_options(int argc, char **argv, pb_Request *request, json_t *opt
                 set_option(request, &harness_options[place - PB_MAX_OPTIONS], optarg, fault);
         else if (place >= 0)
             json_object_set_new(options, list[place].name, pb_JsonText(optarg));
-        else if (request && strchr("Cvh", code))
-            *(code == 'C'   ? &request->no_check
-              : code == 'v' ? &request->verbose
-                            : &request->help) = true;
+        else if (request && code == 'C')
+            request->no_check = true;
+        else if (request && code == 'v')
+            request->verbose = true;
+        else if (request && code == 'h')
+            request->help = true;
         else if (code == ':')
             understood = pb_Fail(fault, PB_BAD_USAGE, "%s needs a value", argv[word]);
         else

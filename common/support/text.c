@@ -93,7 +93,10 @@ static void put_quoted(const char *word, FILE *line) {
         plain = plain && (isalnum((unsigned char)*letter) || strchr("+,-./:=@_", *letter));
     fputs(plain ? "" : "'", line);
     for (; *word; word++)
-        *word == '\'' ? fputs("'\\''", line) : fputc(*word, line);
+        if (*word == '\'')
+            fputs("'\\''", line);
+        else
+            fputc(*word, line);
     fputs(plain ? "" : "'", line);
 }
 

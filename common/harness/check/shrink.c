@@ -37,7 +37,10 @@ static void shrink_side(Shrinker *shrinker, bool across) {
     int *side = across ? &candidate.width : &candidate.height;
     for (int passes = 0, fails = *side; passes + 1 < fails;) {
         *side = PB_CLAMP(2 * passes, 1, (passes + fails) / 2);
-        *(keep_if_failing(shrinker, &candidate) ? &fails : &passes) = *side;
+        if (keep_if_failing(shrinker, &candidate))
+            fails = *side;
+        else
+            passes = *side;
     }
 }
 

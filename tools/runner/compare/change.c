@@ -79,7 +79,10 @@ static double ranked_difference(Times old, Times new, size_t rank) {
     double high = new.values[new.count - 1] - old.values[0];
     while (high - low > 1e-9) {
         double middle = (low + high) / 2;
-        *(count_differences_up_to(old, new, middle) > rank ? &high : &low) = middle;
+        if (count_differences_up_to(old, new, middle) > rank)
+            high = middle;
+        else
+            low = middle;
     }
     return high;
 }
