@@ -125,18 +125,28 @@ static bool refuse_misuse(const pb_Request *request, pb_Error *error) {
     return !wanted_version(request) || pb_FindVersion(wanted_version(request), error);
 }
 
+/* Every version is prepared before any is run, so that a mistyped option costs no wait. */
+static bool check_versions(pb_Checker checker, pb_Status *status, pb_Error *error) {
+    const pb_Version *first = pb_benchmark.versions, *end = first + pb_benchmark.version_count;
+    for (checker.version = first; checker.version < end; checker.version++)
+        if (is_wanted(checker.request, checker.version) && !prepare(&checker, error))
+            return false;
+    for (checker.version = first; checker.version < end; checker.version++) {
+        if (!is_wanted(checker.request, checker.version))
+            continue;
+        if (!prepare(&checker, error))
+            return false;
+        *status = check_version(&checker, *status);
+    }
+    return true;
+}
+
 pb_Status pb_CheckJob(const pb_Request *request, json_t *arguments) {
     pb_Error error;
     pb_Worker worker = {0};
+    pb_Checker checker = {request, arguments, .worker = &worker};
     pb_Status status = PB_SKIPPED;
-    bool sound = refuse_misuse(request, &error);
-    /* The first round only looks, so that a mistyped option costs no wait. */
-    for (int round = 0; round < 2; round++)
-        for (size_t index = 0; sound && index < pb_benchmark.version_count; index++) {
-            pb_Checker checker = {request, arguments, &worker, &pb_benchmark.versions[index], {""}};
-            if (is_wanted(request, checker.version) && (sound = prepare(&checker, &error)) && round)
-                status = check_version(&checker, status);
-        }
+    bool sound = refuse_misuse(request, &error) && check_versions(checker, &status, &error);
     if (!pb_StopWorker(&worker) && sound && status == PB_DONE)
         sound =
             pb_Fail(&error, PB_RUN_FAILED, "the process that ran the cases did not end cleanly");

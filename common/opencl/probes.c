@@ -45,22 +45,27 @@ static bool run_pass(void *execution, pb_Pass *pass, pb_Error *error) {
     return pb_RunPass(execution, 1, pass, error);
 }
 
+static bool verify_last_pass(const Trial *trial, pb_Execution *execution, pb_Error *error) {
+    const void *output;
+    if (!pb_BeginLastPass(execution, error) || !run_pass(execution, &(pb_Pass){0}, error) ||
+        !pb_EndLastPass(execution, &output, error))
+        return false;
+    size_t words = trial->plan.buffers[0].size / sizeof(uint32_t);
+    return !trial->is_right || trial->is_right(trial, output, words) ||
+           pb_Fail(error, PB_MISMATCH, "%s gave a wrong result", trial->plan.launches[0].kernel);
+}
+
 static bool time_trial(pb_Queue *queue, const Trial *trial, double *milliseconds, pb_Error *error) {
     const pb_Plan *plan = &trial->plan;
     pb_Program program;
     pb_Execution execution = {0};
     pb_Samples samples = {0};
     pb_Sampler sampler = {run_pass, &execution, &queue->clock, .budget = BUDGET_SECONDS};
-    const void *output;
     bool timed = pb_BuildProgram(queue, PB_SHIPPED, plan->source, plan->options, &program, error) &&
                  pb_CreateKernels(&execution, queue, plan, program.handle, false, error) &&
                  pb_CreateBuffers(&execution, 0, error) &&
-                 pb_TakeSamples(&sampler, &samples, error) && pb_BeginLastPass(&execution, error) &&
-                 run_pass(&execution, &(pb_Pass){0}, error) &&
-                 pb_EndLastPass(&execution, &output, error) &&
-                 (!trial->is_right ||
-                  trial->is_right(trial, output, plan->buffers[0].size / sizeof(uint32_t)) ||
-                  pb_Fail(error, PB_MISMATCH, "%s gave a wrong result", plan->launches[0].kernel));
+                 pb_TakeSamples(&sampler, &samples, error) &&
+                 verify_last_pass(trial, &execution, error);
     if (timed) { /* In an empty launch, all that varies is delay. */
         pb_Summary summary = pb_SummarisePasses(&samples, &queue->clock);
         *milliseconds = trial->is_right ? summary.median : summary.min;
