@@ -115,10 +115,10 @@ static bool compare_vectors(const sad_Problem *sad, const pb_Result *result, con
     pb_NpyText found = pb_DescribeNpy(&array), expected = pb_DescribeNpy(&wanted);
     if (strcmp(found.type, expected.type) != 0 || strcmp(found.shape, expected.shape) != 0 ||
         !pb_NpyIsPlain(&array))
-        return pb_Fail(
-            error, PB_MISMATCH,
-            "the golden output %s is %s of shape %s, but this problem's is little-endian %s of shape %s, in C order",
-            golden->path, found.type, found.shape, expected.type, expected.shape);
+        return pb_Fail(error, PB_MISMATCH,
+                       "the golden output %s is %s of shape %s, but this problem's is "
+                       "little-endian %s of shape %s, in C order",
+                       golden->path, found.type, found.shape, expected.type, expected.shape);
     return compare_piece(&(Comparison){golden, error},
                          array.data - golden->data + result->band.first * row_size(sad),
                          result->data, result->band.rows * row_size(sad));

@@ -22,8 +22,7 @@ pb_Argument sad_add_result(const sad_Problem *sad, pb_Plan *plan);
 void sad_plan_cpu(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *plan);
 void sad_plan_gpu(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *plan);
 
-/* The GPU shape needs local memory, and 64-bit integers for deep pixels. The other needs neither.
- */
+/* Only the GPU shape needs local memory, and 64-bit integers for deep pixels. */
 bool sad_fits_gpu(const sad_Problem *sad, const pb_Device *device);
 
 #endif

@@ -7,8 +7,7 @@
 #include <parboil/shape.h>
 
 typedef struct {
-    /* Whether it can run this filter on this device, and whether it is then likely to beat `tile`.
-     */
+    /* Whether it can run this filter on this device, and is then likely to beat `tile`. */
     bool (*fits)(const pb_Filter *filter, const pb_Device *device);
     bool (*suits)(const pb_Filter *filter, const pb_Device *device);
     void (*plan)(const pb_Filter *filter, const pb_FilterBuffers *buffers, pb_Plan *plan);
@@ -23,8 +22,7 @@ void pb_PlanTunedGpuFilter(const pb_Filter *filter, pb_Plan *plan);
 /* The values that a mask's row reaches beyond the first. */
 int pb_FilterReach(const pb_Filter *filter);
 
-/* How much of the device an image keeps busy. Smaller ones get smaller tiles, and so more groups.
- */
+/* How much of the device an image keeps busy. Smaller ones get more, smaller tiles. */
 typedef enum { PB_TINY, PB_SMALL, PB_MEDIUM, PB_LARGE } pb_Load;
 pb_Load pb_FilterLoad(const pb_Filter *filter, const pb_Device *device);
 

@@ -117,8 +117,7 @@ static bool suits_fused(const pb_Filter *filter, const pb_Device *device) {
     return 3 * room_for_results(filter, device, low_tile.group) >= 4 * filter->mask_height;
 }
 
-/* Large tiles have less margin. Where memory sets the pace, more items keep more loads under way.
- */
+/* Large tiles have less margin. Where memory sets the pace, more items keep more loads going. */
 static Fused builtin_fused(const pb_Filter *filter, const pb_Device *device) {
     pb_Load load = pb_FilterLoad(filter, device);
     int taps = filter->mask_height;

@@ -25,18 +25,18 @@ static json_t *describe_with_limits(const pb_Device *device) {
 
 static void print_device(const pb_Device *device) {
     char text[4096];
-    pb_Print(
-        text,
-        "%d  %s (%s)\n"
-        "   platform     %s\n"
-        "   driver       %s; %s\n"
-        "   work-groups  %zu items, within %zux%zux%zu; %d compute units\n"
-        "   memory       %.0f MiB in buffers of up to %.0f MiB; %.0f KiB local, %.0f KiB constant\n",
-        device->index, device->name, pb_DeviceTypeName(device->type), device->platform,
-        device->driver, device->version, device->max_group, device->max_items[0],
-        device->max_items[1], device->max_items[2], device->compute_units,
-        (double)device->global_memory / (1 << 20), (double)device->max_buffer / (1 << 20),
-        (double)device->local_memory / 1024, (double)device->constant_memory / 1024);
+    pb_Print(text,
+             "%d  %s (%s)\n"
+             "   platform     %s\n"
+             "   driver       %s; %s\n"
+             "   work-groups  %zu items, within %zux%zux%zu; %d compute units\n"
+             "   memory       %.0f MiB in buffers of up to %.0f MiB; "
+             "%.0f KiB local, %.0f KiB constant\n",
+             device->index, device->name, pb_DeviceTypeName(device->type), device->platform,
+             device->driver, device->version, device->max_group, device->max_items[0],
+             device->max_items[1], device->max_items[2], device->compute_units,
+             (double)device->global_memory / (1 << 20), (double)device->max_buffer / (1 << 20),
+             (double)device->local_memory / 1024, (double)device->constant_memory / 1024);
     if (device->has_images)
         pb_Append(text, "   images       up to %zux%zu\n", device->max_image[0],
                   device->max_image[1]);

@@ -1,5 +1,4 @@
-/* A benchmark's own options. The command line overrides the dataset, which overrides the default.
- */
+/* A benchmark's own options: from the command line, else the dataset, else the default. */
 #include "harness/loader.h"
 
 #include "support/text.h"

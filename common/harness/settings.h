@@ -11,8 +11,7 @@ const char *pb_GivenSettings(const pb_Request *request);
 bool pb_CheckSettingsUsed(const pb_Plan *plan, pb_Error *error);
 
 /* Tuned settings are kept for a record's device, driver, version and family of problems, and for
- * these kernel sources. Loading gives text to free, or NULL if there are none or none are wanted.
- */
+ * these kernel sources. Loading gives text to free, or NULL if none are kept or wanted. */
 char *pb_LoadTunedSettings(const pb_Request *request, const json_t *record);
 bool pb_StoreTunedSettings(const json_t *record, const char *settings);
 void pb_ClearTunedSettings(const json_t *record);

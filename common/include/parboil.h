@@ -81,14 +81,12 @@ typedef struct {
     struct _cl_context *clContext;
 } pb_Context;
 
-/* Opens the device that the parameters choose. On an error, it prints the cause and returns NULL.
- */
+/* Opens the device that the parameters choose, or prints why it cannot and returns NULL. */
 pb_Context *pb_InitOpenCLContext(const struct pb_Parameters *parameters);
 void pb_ReleaseContext(pb_Context *context);
 
 /* Takes the addresses of a cl_context and a cl_command_queue. The timers hold their own reference
- * to the queue until the next call or pb_ReleaseContext, so the caller may release it at any time.
- */
+ * to the queue until the next call or pb_ReleaseContext, so the caller may release its own. */
 void pb_SetOpenCL(void *context, void *queue);
 
 #ifdef __cplusplus

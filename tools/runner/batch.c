@@ -62,10 +62,10 @@ static bool check_swept_settings(const Batch *batch, pb_Error *error) {
     }
     FOR_EACH_WORD(name, batch->matrix.settings) {
         if (!has_word(known, name))
-            return pb_Fail(
-                error, PB_BAD_USAGE,
-                "cannot sweep \"%s\": it is no option (see `parboil describe`), and these cases' settings are: %s",
-                name, join_words(known).text);
+            return pb_Fail(error, PB_BAD_USAGE,
+                           "cannot sweep \"%s\": it is no option (see `parboil describe`), "
+                           "and these cases' settings are: %s",
+                           name, join_words(known).text);
     }
     return true;
 }
@@ -73,9 +73,9 @@ static bool check_swept_settings(const Batch *batch, pb_Error *error) {
 static bool check_label(const Batch *batch, pb_Error *error) {
     return !option(batch->arguments, "label") ||
            (batch->lane_count == 1 && json_array_size(batch->lanes->devices) <= 1) ||
-           pb_Fail(
-               error, PB_BAD_USAGE,
-               "--label stands for one device on one host, but this batch has several; pick one with --device");
+           pb_Fail(error, PB_BAD_USAGE,
+                   "--label stands for one device on one host, but this batch has "
+                   "several; pick one with --device");
 }
 
 static void take_finished(json_t *record, void *records_by_request) {

@@ -123,8 +123,8 @@ static bool conclude(const Comparison *comparison, pb_Error *error) {
                "miss the noise\nbetween processes. `batch --repeat 8` gives a sounder verdict.\n",
                ENOUGH_RUNS, comparison->from_intervals);
     if (counts[MISSING] > 0 && counts[ADDED] > 0)
-        puts(
-            "Cases pair only if their inputs, options, host and device agree; see --label and --device.");
+        puts("Cases pair only if their inputs, options, host and device agree; "
+             "see --label and --device.");
     return end_with(regressions > 0 ? PB_REGRESSION : PB_DONE, error);
 }
 

@@ -1,5 +1,4 @@
-/* The runner: finds the command, and parses its arguments. Each command is in a file of its name.
- */
+/* The runner: finds the command, which is in a file of its name, and parses its arguments. */
 #include "lib/command.h"
 #include "lib/process.h"
 #include "lib/tree.h"

@@ -1,5 +1,4 @@
-/* Errors. A function that can fail returns false (or NULL) and fills in the pb_Error it is given.
- */
+/* A function that can fail returns false (or NULL) and fills in the pb_Error it is given. */
 #ifndef PARBOIL_ERROR_H
 #define PARBOIL_ERROR_H
 

@@ -1,6 +1,5 @@
 /* Whether two sets of runs differ. The unit is one process's median, as processes differ far more
- * than the samples within one do. Times are handled as logarithms, so that ratios are differences.
- */
+ * than the samples within one do. Times are logarithms here, so that ratios are differences. */
 #include "compare.h"
 
 #include "support/record.h"
@@ -51,8 +50,7 @@ static void drop_outliers(Times *old, Times *new, double threshold) {
     *new = reach(*new) > far ? new_rest : *new;
 }
 
-/* Other work on the machine only ever slows a run. These are the fastest, up to the first wide gap.
- */
+/* Other work only ever slows a run. These are the fastest, up to the first wide gap. */
 static Times undisturbed(Times times, double threshold) {
     Times kept = {times.values, PB_MIN(times.count, ENOUGH_RUNS), 0};
     while (kept.count < times.count && times.values[kept.count] - times.values[kept.count - 1] <=

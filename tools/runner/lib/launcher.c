@@ -7,8 +7,7 @@
 #include <unistd.h>
 
 /* Every job runs under this script, whose standard input is a pipe from the runner. However the
- * runner ends, that pipe closes, on the far side of ssh too, and the job's process group is killed.
- */
+ * runner ends, that pipe closes, on the far side of ssh too, and the job's group is killed. */
 static const char lifeline_script[] =
     "exec 3<&0\n"
     "\"$@\" </dev/null 3<&- & job=$!\n"
@@ -104,8 +103,7 @@ static bool read_platform_launcher(const Site *site, json_t *before, json_t *opt
                              site->platform.text);
 }
 
-/* Adds the executable and all that goes before it. A host is the real thing, and has no emulator.
- */
+/* Adds the executable and all that goes before it. A host needs no emulator. */
 static bool add_program(Site *site, json_t *words, const Job *job, pb_Error *error) {
     if (site->is_remote && site->environment)
         json_array_extend(ADD_WORDS(words, "env"), (json_t *)site->environment);

@@ -93,10 +93,10 @@ static bool start_session(Remote *remote, pb_Error *error) {
     if (remote->connection.status != 0)
         return pb_Fail(error, PB_RUN_FAILED, "cannot work on %s: %s; see --remote-dir",
                        remote->host, complaint.text);
-    return pb_Fail(
-        error, PB_RUN_FAILED,
-        "the login scripts on %s print \"%s\", which would spoil copies; make them print only on a terminal",
-        remote->host, greeting.text);
+    return pb_Fail(error, PB_RUN_FAILED,
+                   "the login scripts on %s print \"%s\", which would spoil copies; "
+                   "make them print only on a terminal",
+                   remote->host, greeting.text);
 }
 
 bool remote_connect(Remote *remote, pb_Error *error) {

@@ -35,10 +35,10 @@ bool find_root(pb_Error *error) {
     /* The runner is ROOT/build/default/bin/parboil. */
     root = make_path("%s", dirname(dirname(dirname(dirname(runner.text)))));
     return path_exists(in_root("benchmarks").text) ||
-           pb_Fail(
-               error, PB_RUN_FAILED,
-               "%s has no benchmarks; link to the runner, or `make install`, in place of copying it",
-               root.text);
+           pb_Fail(error, PB_RUN_FAILED,
+                   "%s has no benchmarks; link to the runner, or `make install`, "
+                   "in place of copying it",
+                   root.text);
 }
 
 Path in_root(const char *format, ...) {

@@ -1,5 +1,4 @@
-/* Lists of words, such as command lines. They are JSON arrays of strings that may hold any bytes.
- */
+/* Lists of words, such as command lines: JSON arrays of strings that may hold any bytes. */
 #ifndef RUNNER_WORDS_H
 #define RUNNER_WORDS_H
 
