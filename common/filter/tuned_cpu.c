@@ -46,7 +46,8 @@ static bool gains_by_streaming(const pb_Filter *filter, const pb_Plan *plan, Sha
     size_t result_size = pb_types[filter->out_type].size;
     uint64_t values = (uint64_t)filter->width * filter->channels * plan->band.rows;
     return result_size * TILE_VECTORS * shape.lanes >= CACHE_LINE &&
-           values * (pb_types[filter->type].size + result_size) > PB_MIN(plan->device->cache / 2, 16 << 20);
+           values * (pb_types[filter->type].size + result_size) >
+               PB_MIN(plan->device->cache / 2, 16 << 20);
 }
 
 /* Many work-items even out many cores of unequal speed, but each must fill a ring before it starts.
