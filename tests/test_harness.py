@@ -28,6 +28,15 @@ def test_one_sample_launches_once(sad, tmp_path):
     assert count_calls(sad, tmp_path, "clEnqueueNDRangeKernel", *ONCE) == LAUNCHES_IN_A_PASS
 
 
+@pytest.mark.parametrize("separator", [",", " ", ", "])
+def test_every_given_setting_is_used(sad, separator):
+    given = {"shape": "cpu", "lanes": "2", "streaming": "1"}
+    text = separator.join(f"{name}={value}" for name, value in given.items())
+    record = record_of(sad, *ONCE, "--impl", "opencl_tuned", "--plan-only", "--settings", text)
+    assert record["variant"]["settings"] == given
+    assert record["settings"].items() >= given.items()
+
+
 def test_burst_repeats_the_pass(sad, tmp_path):
     launches = count_calls(sad, tmp_path, "clEnqueueNDRangeKernel", *ONCE, "--burst", 7)
     assert launches == 7 * LAUNCHES_IN_A_PASS
@@ -155,6 +164,7 @@ def test_hostile_device_name_stays_text(sad, tmp_path):
         (["--cold", "--burst", "2"], 64, "cannot be --cold"),
         (["--builtin", "--kernel", "a.cl"], 64, "only one of"),
         (["--settings", "tile=4"], 64, 'no setting "tile"'),
+        (["--impl", "opencl_tuned", "--settings", "lanes=2 tile=4"], 64, 'no setting "tile"'),
         (["--impl", "cpu", "--builtin"], 64, "runs on the host"),
         (["--dataset", "random:0x4"], 64, "not a size"),
         (["-i", "a,b"], 64, "not both"),

@@ -9,7 +9,6 @@
 #include <inttypes.h>
 #include <libgen.h>
 #include <parboil/embedded.h>
-#include <stdlib.h>
 
 static json_t *digest_text(uint64_t digest) {
     return json_sprintf("%016" PRIx64, digest);
@@ -24,13 +23,9 @@ json_t *pb_DescribeDevice(const pb_Device *device) {
 
 static json_t *describe_given_settings(const char *list) {
     json_t *settings = list ? json_object() : NULL;
-    char *copy = list ? strdup(list) : NULL;
-    for (char *rest = copy, *item; (item = strsep(&rest, ", "));) {
-        const char *name = strsep(&item, "=");
-        if (item)
-            json_object_set_new(settings, name, pb_JsonText(item));
-    }
-    free(copy);
+    for (pb_Pair pair; pb_NextPair(&list, &pair);)
+        if (pair.has_value)
+            json_object_set_new(settings, pair.name.text, pb_JsonText(pair.value.text));
     return settings;
 }
 

@@ -20,18 +20,16 @@ bool pb_CheckSettingsUsed(const pb_Plan *plan, pb_Error *error) {
     char names[512] = "";
     for (int index = 0; index < plan->setting_count; index++)
         pb_Append(names, " %s", plan->settings[index].name);
-    for (const char *item = plan->wanted_settings; item && *(item += strspn(item, ", "));
-         item += strcspn(item, ",")) {
-        pb_Word name;
-        size_t length = strcspn(item, "=,");
-        pb_Print(name.text, "%.*s", (int)length, item);
-        if (item[length] != '=')
+    const char *list = plan->wanted_settings;
+    for (pb_Pair pair; pb_NextPair(&list, &pair);) {
+        if (!pair.has_value)
             return pb_Fail(error, PB_BAD_USAGE,
                            "--settings takes builtin, tuned or NAME=VALUE,..., not \"%s\"",
-                           name.text);
-        if (pb_FindWord(names, name.text) < 0)
-            return pb_Fail(error, PB_BAD_USAGE, "there is no setting \"%s\" here; %s%s", name.text,
-                           names[0] ? "the settings are:" : "this version has none", names);
+                           pair.name.text);
+        if (pb_FindWord(names, pair.name.text) < 0)
+            return pb_Fail(error, PB_BAD_USAGE, "there is no setting \"%s\" here; %s%s",
+                           pair.name.text, names[0] ? "the settings are:" : "this version has none",
+                           names);
     }
     return true;
 }

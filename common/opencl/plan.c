@@ -69,10 +69,9 @@ void pb_AddLaunch(pb_Plan *plan, pb_Launch launch) {
 
 /* The last value that `NAME=VALUE,...` gives the name, or else `value` as it is. */
 static pb_Word wanted_value(const char *list, const char *name, pb_Word value) {
-    size_t length = strlen(name);
-    for (; list && *(list += strspn(list, ", ")); list += strcspn(list, ","))
-        if (strncasecmp(list, name, length) == 0 && list[length] == '=')
-            pb_Print(value.text, "%.*s", (int)strcspn(list + length + 1, ", "), list + length + 1);
+    for (pb_Pair pair; pb_NextPair(&list, &pair);)
+        if (pair.has_value && strcasecmp(pair.name.text, name) == 0)
+            value = pair.value;
     return value;
 }
 

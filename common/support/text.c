@@ -65,6 +65,19 @@ int pb_FindWord(const char *list, const char *word) {
     return -1;
 }
 
+bool pb_NextPair(const char **list, pb_Pair *pair) {
+    const char *item = *list ? *list + strspn(*list, ", ") : "";
+    if (!*item)
+        return false;
+    int length = (int)strcspn(item, ", "), name_length = (int)strcspn(item, "=, ");
+    *pair = (pb_Pair){.has_value = name_length < length};
+    pb_Print(pair->name.text, "%.*s", name_length, item);
+    if (pair->has_value)
+        pb_Print(pair->value.text, "%.*s", length - name_length - 1, item + name_length + 1);
+    *list = item + length;
+    return true;
+}
+
 bool pb_SplitArguments(const char *text, json_t *words) {
     char *word = malloc(strlen(text) + 1);
     char quote = 0;

@@ -31,6 +31,14 @@ pb_Word pb_WordAt(const char *list, int index);
  * the value is not finite. */
 pb_Word pb_Figure(double value, const char *unit);
 
+/* Takes the next item off a list NAME=VALUE,... whose items may also be parted by spaces. False at
+ * its end, or if the list is NULL. */
+typedef struct {
+    pb_Word name, value;
+    bool has_value;
+} pb_Pair;
+bool pb_NextPair(const char **list, pb_Pair *pair);
+
 /* Splits at white space, as a shell does, with quotes but no expansion, onto a JSON array of
  * strings. Gives false where a quote is left open. */
 bool pb_SplitArguments(const char *text, json_t *words);
