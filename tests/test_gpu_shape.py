@@ -6,11 +6,12 @@ The images are large enough for tiles inside them as well as at their edges.
 import numpy as np
 import pytest
 
+from filter_cases import PASSED, once, outcome
 from interposed import interposed
 
 
 def filter_case(size, mask, settings, *options):
-    arguments = ["--impl", "opencl_tuned", "--samples", 1, "--no-cache", "--settings", settings]
+    arguments = once("opencl_tuned", "--settings", settings)
     return [*arguments, "--dataset", f"random:{size}", "--mask-size", mask, *options]
 
 
@@ -34,7 +35,7 @@ def slow(*values):
 def test_each_method_is_right(serve, benchmark_name, size, mask, method, options):
     case = filter_case(size, mask, f"shape=gpu,method={method}", *options.split())
     [record] = serve(benchmark_name, [case])
-    assert (record["status"], record["reason"]) == ("pass", None)
+    assert outcome(record) == PASSED
 
 
 @pytest.mark.slow
@@ -75,6 +76,6 @@ def test_matrix_units_only_where_the_bound_holds(
     ],
 )
 def test_sad_is_right(serve, options):
-    case = ["--impl", "opencl_tuned", "--samples", 1, "--no-cache", "--settings", "shape=gpu"]
+    case = once("opencl_tuned", "--settings", "shape=gpu")
     [record] = serve("sad", [[*case, "--dataset", "random:50x35", *options.split()]])
-    assert (record["status"], record["reason"]) == ("pass", None)
+    assert outcome(record) == PASSED

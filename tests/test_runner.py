@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from checkouts import copy_source
 from processes import launch
 from runner_helpers import (
     HOSTILE,
@@ -204,20 +205,19 @@ def test_missing_python_is_named(parboil, tmp_path):
 
 
 @pytest.mark.slow
-def test_runs_that_start_at_once_share_one_build(root, tmp_path):
-    for part in ("Makefile", "parboil", "make", "common", "tools", "benchmarks", "datasets"):
-        (shutil.copytree if (root / part).is_dir() else shutil.copy)(root / part, tmp_path / part)
+def test_runs_that_start_at_once_share_one_build(tmp_path):
+    checkout = copy_source(tmp_path / "checkout")
 
     def run(*words):
-        return launch(tmp_path / "parboil", *words)
+        return launch(checkout / "parboil", *words)
 
     with ThreadPoolExecutor() as pool:
         results = list(pool.map(lambda _: run(*RUN), range(3)))
     assert [result.stdout.splitlines()[-1:] for result in results] == [["Pass"]] * 3
 
     assert run("clean", "sad").returncode == 0
-    assert not (tmp_path / "build/default/bin/sad").exists()
-    (tmp_path / "benchmarks/sad/broken.c").write_text("not C")
+    assert not (checkout / "build/default/bin/sad").exists()
+    (checkout / "benchmarks/sad/broken.c").write_text("not C")
     assert run(*RUN).returncode == 1
 
 
