@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 /* Raise it when a probe changes, so that older measurements are not used. */
-enum { PROBE_REVISION = 3 };
+enum { PROBE_REVISION = 4 };
 
 uint64_t pb_ProbeSize(const pb_Device *device, double bytes) {
     uint64_t room = PB_MIN(device->global_memory / 2, pb_FreeMemory() / 2);

@@ -66,10 +66,8 @@ static bool time_trial(pb_Queue *queue, const Trial *trial, double *milliseconds
                  pb_CreateBuffers(&execution, 0, error) &&
                  pb_TakeSamples(&sampler, &samples, error) &&
                  verify_last_pass(trial, &execution, error);
-    if (timed) { /* In an empty launch, all that varies is delay. */
-        pb_Summary summary = pb_SummarisePasses(&samples, &queue->clock);
-        *milliseconds = trial->is_right ? summary.median : summary.min;
-    }
+    if (timed)
+        *milliseconds = pb_SummarisePasses(&samples, &queue->clock).median;
     free(samples.passes);
     pb_ReleaseExecution(&execution);
     return timed;
