@@ -121,13 +121,13 @@ static bool suits_fused(const pb_Filter *filter, const pb_Device *device) {
 static Fused builtin_fused(const pb_Filter *filter, const pb_Device *device) {
     pb_Load load = pb_FilterLoad(filter, device);
     int taps = filter->mask_height;
-    if (load <= PB_SMALL || (taps <= 7 && load == PB_MEDIUM))
+    if (load <= PB_SMALL || (taps <= 7 && load == PB_MEDIUM && filter->channels == 1))
         return low_tile;
     Fused best = square_tile;
-    if (filter->channels > 1 && taps <= 13)
-        best = (Fused){{16, 4, 64}, 64, 4};
-    else if (filter->channels == 1 && taps <= 24)
+    if (taps <= 11 || (taps <= 24 && filter->channels == 1))
         best = (Fused){{16, 8, 32}, taps <= 11 || filter->type == PB_F32 ? 48 : 64, 8};
+    else if (taps <= 24)
+        best = (Fused){{32, 2, 64}, 64, 8};
     if (room_for_results(filter, device, best.group) >= best.height)
         return best;
     bool square_fits = room_for_results(filter, device, square_tile.group) >= square_tile.height;
