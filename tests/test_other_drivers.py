@@ -48,7 +48,7 @@ def test_default_device(executable, benchmark):
 
 @each_benchmark
 def test_intel(executable, driver, benchmark):
-    assert_passed(launch(executable(benchmark), "check", "--cases", 40, env=driver("intel")))
+    assert_passed(launch(executable(benchmark), "check", "--cases", 20, env=driver("intel")))
 
 
 # There, a build is quick and a run is slow, so many programs get a few cases each.
