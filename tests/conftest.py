@@ -6,6 +6,7 @@ PARBOIL_TEST_PLATFORM=sanitize tests that platform's executables in place of the
 import functools
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -74,7 +75,13 @@ def toy(executable, tmp_path_factory):
         embed = ["sh", ROOT / "make/embed.sh", "pb_benchmark_sources", sources / "toy.cl"]
         subprocess.run(embed, stdout=kernels, check=True)
     compile_it = ["cc", "-fopenmp", f"-I{ROOT}/common/include", sources / "toy.c", "kernels.c"]
-    libraries = [library, "-ljansson", "-lOpenCL", "-lm"]
+    libraries = [
+        library,
+        *shlex.split(os.environ.get("LDFLAGS", "")),
+        "-l:libjansson.a",
+        "-lOpenCL",
+        "-lm",
+    ]
     subprocess.run([*compile_it, *libraries, "-o", "toy"], cwd=folder, check=True)
     return folder / "toy"
 

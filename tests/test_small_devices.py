@@ -85,7 +85,7 @@ def test_base_kernels_build_as_opencl_1_1(executable, benchmark, version, case):
         ({}, ["--builtin"], "does not offer the built-in kernels mb_sad_calc;"),
         ({"buffer": 4096}, [], 'the buffer "table" takes'),
         ({"group": 16}, ["--kernel", KERNELS / "planted.cl"], "needs groups of 8x4x1"),
-        ({"local": 512}, ["--kernel", KERNELS / "planted.cl"], "bytes of local memory"),
+        ({"local": 512, "kernel_local": 516}, [], "uses 516 bytes of local memory"),
     ],
 )
 def test_skip_gives_its_reason(sad, device, arguments, cause):
@@ -126,7 +126,9 @@ def test_devices_shows_the_limits_and_the_skips(sad):
 def test_platform_with_no_devices_is_passed_over(sad, tmp_path):
     env = interposed(empty_platform=1)
     assert record_of(sad, *ONCE, env=env)["device"]["index"] == 0
-    done = launch(sad, "devices", env=env | {"OCL_ICD_VENDORS": tmp_path})
+    done = launch(
+        sad, "devices", env=env | {"OCL_ICD_VENDORS": tmp_path, "OCL_ICD_FILENAMES": None}
+    )
     assert done.returncode == 2
     assert "no installed OpenCL driver offers a device" in done.stderr
 

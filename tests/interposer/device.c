@@ -3,6 +3,7 @@
  *   GROUP=N, KERNEL_GROUP=N           work-items in a group, for the device or for any built kernel
  *   FLAT=1                            groups are N x 1 x 1
  *   LOCAL=N, CONSTANT=N, BUFFER=N     bytes of local memory, of constant memory, in one buffer
+ *   KERNEL_LOCAL=N                    bytes of local memory that any kernel uses; PoCL 5 says 0
  *   NO_IMAGES=1, NO_NAN=1
  *   EMBEDDED=1                        no extensions (program.c refuses doubles and long integers)
  *   GPU=1                             a GPU with memory of its own
@@ -94,6 +95,8 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
     cl_int code = REAL(clGetKernelWorkGroupInfo)(kernel, device, what, size, answer, answer_size);
     if (code == CL_SUCCESS && what == CL_KERNEL_WORK_GROUP_SIZE)
         *(size_t *)answer = lowered_group(*(size_t *)answer);
+    if (code == CL_SUCCESS && what == CL_KERNEL_LOCAL_MEM_SIZE && SETTING(KERNEL_LOCAL))
+        *(cl_ulong *)answer = NUMBER(KERNEL_LOCAL);
     return code;
 }
 
