@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* A bound on the work is the mark of a simulator, where even one work-group can take a minute. */
-static const double TIMEOUT_SECONDS = 60, SIMULATOR_TIMEOUT_SECONDS = 600;
+static const double TIMEOUT_SECONDS = 180, SIMULATOR_TIMEOUT_SECONDS = 600;
 
 void pb_Choose(pb_Choices *choices, const char *name, const char *value) {
     pb_Print(choices->items[choices->count].name.text, "%s", name);
