@@ -1,8 +1,9 @@
 #include <parboil/shape.h>
 
 bool pb_WantsGpuShape(pb_Plan *plan, bool fits) {
-    return pb_NamedSetting(plan, "shape", fits ? "cpu gpu" : "cpu",
-                           fits && plan->device->type != PB_CPU);
+    /* A CPU driver with no vectors of its own, as llvmpipe is, puts a work-item in each lane. */
+    bool has_vectors = plan->device->type == PB_CPU && plan->device->float_lanes > 1;
+    return pb_NamedSetting(plan, "shape", fits ? "cpu gpu" : "cpu", fits && !has_vectors);
 }
 
 int pb_WidestGroup(const pb_Device *device) {

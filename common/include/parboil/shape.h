@@ -8,7 +8,7 @@
 enum { PB_WARP = 32 };
 
 /* Declares the setting `shape`, and says whether it is `gpu`. That is offered only where it `fits`,
- * and is then the default on all but CPUs. */
+ * and is then the default on all but CPUs with vectors. */
 bool pb_WantsGpuShape(pb_Plan *plan, bool fits);
 
 /* The most items in a group of one dimension, up to 1024. */
