@@ -31,7 +31,7 @@ PB_VECTORISED static void filter_row(Mask mask, float *const *rows, int count,
 }
 
 static int ring_pitch(const pb_Filter *filter) {
-    int halo = (filter->mask_width - 1) * filter->channels;
+    int halo = pb_FilterReach(filter);
     return (PB_DIVIDE_UP(STRIP_VALUES + halo, 16) | 1) * 16; /* An odd number of cache lines. */
 }
 
@@ -44,7 +44,7 @@ static void filter_strip(const pb_Filter *filter, pb_Band band, int first, float
                          void *output) {
     int width = filter->mask_width, height = filter->mask_height, step = filter->channels;
     int count = PB_MIN(STRIP_VALUES, filter->out_width * step - first);
-    int window = PB_ROUND_UP(count, BLOCK) + (width - 1) * step;
+    int window = PB_ROUND_UP(count, BLOCK) + pb_FilterReach(filter);
     Mask across = {filter->weights, width, 1, step};
     Mask down = filter->separable ? (Mask){filter->weights + width, 1, height, step}
                                   : (Mask){filter->weights, width, height, step};

@@ -45,6 +45,11 @@ typedef struct {
     void *pixels_to_fill; /* `pixels`, unless those are the file's own. */
 } pb_Filter;
 
+/* The values that a mask's row reaches beyond the first. */
+static inline int pb_FilterReach(const pb_Filter *filter) {
+    return (filter->mask_width - 1) * filter->channels;
+}
+
 /* For a benchmark's pb_Benchmark. Results are by rows, and a layout's pitch counts values. */
 extern const pb_Option pb_mask_options[7], pb_separable_options[7];
 bool pb_LoadFilter(pb_Problem *problem, bool separable, pb_Error *error);

@@ -28,7 +28,7 @@ static Shape choose_shape(const pb_Filter *filter, pb_Plan *plan) {
 
     int ring_floats = pb_IntegerSetting(plan, "ring_kib", "16 32 64 128 256 512", 256) * 256;
     shape.strip = PB_MAX(ring_floats / shape.ring_rows / shape.chunk, 1) * shape.chunk;
-    int halo = (filter->mask_width - 1) * filter->channels;
+    int halo = pb_FilterReach(filter);
     shape.ring_pitch = odd_multiple(shape.strip + halo + 2 * LINE_FLOATS, LINE_FLOATS);
     return shape;
 }

@@ -9,10 +9,6 @@ static const pb_GpuMethod *const methods[] = {&pb_gpu_matrix, &pb_gpu_march, &pb
 
 enum { CACHE_LINE = 128, WIDEST_LOAD = 16, OTHER_ARGUMENTS_SIZE = 128 };
 
-int pb_FilterReach(const pb_Filter *filter) {
-    return (filter->mask_width - 1) * filter->channels;
-}
-
 pb_Load pb_FilterLoad(const pb_Filter *filter, const pb_Device *device) {
     double values = (double)filter->out_width * filter->channels * filter->out_height;
     double each = values / device->compute_units;

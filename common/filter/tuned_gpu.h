@@ -19,9 +19,6 @@ extern const pb_GpuMethod pb_gpu_matrix, pb_gpu_march, pb_gpu_fused, pb_gpu_tile
 bool pb_FitsGpuShape(const pb_Filter *filter, const pb_Device *device);
 void pb_PlanTunedGpuFilter(const pb_Filter *filter, pb_Plan *plan);
 
-/* The values that a mask's row reaches beyond the first. */
-int pb_FilterReach(const pb_Filter *filter);
-
 /* How much of the device an image keeps busy. Smaller ones get more, smaller tiles. */
 typedef enum { PB_TINY, PB_SMALL, PB_MEDIUM, PB_LARGE } pb_Load;
 pb_Load pb_FilterLoad(const pb_Filter *filter, const pb_Device *device);

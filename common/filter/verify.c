@@ -65,7 +65,7 @@ PB_VECTORISED static void widen(const float *values, int count, double *restrict
 static void load_row(const Verifier *verifier, const Tile *tile, int row) {
     const pb_Filter *filter = verifier->filter;
     int padded = PB_ROUND_UP(tile->count, PB_BLOCK), start = row * verifier->pitch;
-    int count = padded + (filter->mask_width - 1) * filter->channels;
+    int count = padded + pb_FilterReach(filter);
     float values[WINDOW_VALUES];
     pb_ReadWindowRow(filter, tile->y + row, tile->first, count, values);
     if (!filter->separable) {
@@ -186,7 +186,7 @@ static bool report(const Verifier *verifier, const Fault *fault, pb_Error *error
 
 bool pb_VerifyFilter(const pb_Problem *problem, const pb_Result *result, pb_Error *error) {
     const pb_Filter *filter = problem->data;
-    int halo = filter->separable ? 0 : (filter->mask_width - 1) * filter->channels;
+    int halo = filter->separable ? 0 : pb_FilterReach(filter);
     Verifier verifier = {
         .filter = filter,
         .result = result,
