@@ -28,8 +28,7 @@ void pb_AllowedRanges(const pb_Bound *bound, const double *sums, const double *m
 /* Adds the unit in the last place by which a golden output may differ. */
 void pb_WidenRanges(pb_Type type, pb_Ranges *ranges);
 
-/* The first of `count` values of that type that is outside its range, or -1. `found` is the value.
- */
+/* The place of the first of `count` values outside its range, or -1. `found` is the value. */
 int pb_FindOutlier(const pb_Ranges *ranges, pb_Type type, const void *values, int count,
                    double *found);
 

@@ -1,5 +1,4 @@
-/* Makes or converts the pixels, and notes what the error bound and the harness must know of them.
- */
+/* Makes or converts the pixels, and notes what the error bound and the harness must know. */
 #include "filter.h"
 
 #include "random.h"

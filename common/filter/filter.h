@@ -60,15 +60,13 @@ void pb_WriteFilter(const pb_Problem *problem, const pb_Result *result, FILE *fi
 /* The `cpu` version of both benchmarks. */
 bool pb_FilterOnAllCores(const pb_Problem *problem, void *output, pb_Error *error);
 
-/* The row or column that stands for `index`, which may be outside 0 to size - 1; or -1 for zeros.
- */
+/* The row or column that stands for any `index`, in the image or not; or -1 for zeros. */
 int pb_BorderIndex(pb_Border border, int index, int size);
 
 /* One value of the image, extended by its border. */
 float pb_InputValue(const pb_Filter *filter, int y, int x, int channel);
 
-/* `count` values of the extended image, from the top left tap of output value `first` in row `y`.
- */
+/* `count` values of the extended image, from the top left tap of value `first` in row `y`. */
 void pb_ReadWindowRow(const pb_Filter *filter, int y, int first, int count, float *values);
 
 /* sum + weight * value, in the precision that `--accumulate` asks for. */

@@ -50,8 +50,7 @@ static bool gains_by_streaming(const pb_Filter *filter, const pb_Plan *plan, Sha
                PB_MIN(plan->device->cache / 2, 16 << 20);
 }
 
-/* Many work-items even out many cores of unequal speed, but each must fill a ring before it starts.
- */
+/* Many work-items even out cores of unequal speed, but each must first fill a ring. */
 static int default_items_per_core(const pb_Filter *filter, const pb_Plan *plan) {
     double values = (double)filter->width * filter->channels * plan->band.rows;
     double worthwhile = 65536 + (filter->separable ? 8192.0 : 1024.0) * filter->mask_height;

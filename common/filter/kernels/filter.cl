@@ -82,8 +82,7 @@ int modulo(int value, int period) {
     return rest < 0 ? rest + period : rest;
 }
 
-/* The row or column that stands for `index`, which may be outside 0 to size - 1; or -1 for zeros.
- */
+/* The row or column that stands for any `index`, in the image or not; or -1 for zeros. */
 int border_index(int index, int size) {
     if (BORDER == CONSTANT)
         return (uint)index < (uint)size ? index : -1;
