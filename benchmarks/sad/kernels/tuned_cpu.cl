@@ -183,7 +183,7 @@ __kernel void search_lanes(__global int *result, __global const uint8 *frame,
         }
     }
 #if TABLE
-    end_streaming();
+    END_STREAMING();
 #else
     for (int lane = 0; lane < min(LANES, macroblocks - first); lane++)
         write_vectors(&sink, lane, result + (size_t)(first + lane) * BLOCKS * 3);

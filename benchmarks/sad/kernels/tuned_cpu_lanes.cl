@@ -64,10 +64,3 @@ INLINE void fetch_early(__global const uint8 *address) {
     __builtin_prefetch(address, 0, 2);
 #endif
 }
-
-/* Streamed stores are weakly ordered, so they end in a fence. */
-INLINE void end_streaming(void) {
-#ifdef X86
-    __builtin_ia32_sfence();
-#endif
-}

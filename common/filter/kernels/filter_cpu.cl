@@ -117,5 +117,6 @@ kernel void filter_cpu(INPUT input, Weights weights, global Result *restrict out
         strip.values = left + share_start(values, CHUNK_VALUES, strips, index + 1) - strip.x;
         filter_strip(input, weights, output, band, strip, ring);
     }
-    finish_stores();
+    if (STREAM)
+        END_STREAMING();
 }

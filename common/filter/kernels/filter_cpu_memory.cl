@@ -82,10 +82,3 @@ INLINE void store_tile_row(const Floats sums[TILE_VECTORS], global Result *resul
     }
 #endif
 }
-
-/* Streamed stores are ordered with no others until this. */
-INLINE void finish_stores(void) {
-#if STREAM && defined(__clang__) && defined(__x86_64__)
-    __builtin_ia32_sfence();
-#endif
-}
