@@ -79,3 +79,11 @@ def test_sad_is_right(serve, options):
     case = once("opencl_tuned", "--settings", "shape=gpu")
     [record] = serve("sad", [[*case, "--dataset", "random:50x35", *options.split()]])
     assert outcome(record) == PASSED
+
+
+def test_the_cpu_shape_takes_over_where_two_passes_cannot_fit(serve):
+    case = ["--impl", "opencl_tuned", "--plan-only", "--dataset", "random:32768x600"]
+    options = ["--type", "u8", "--channels", 4, "--mask-size", "3x511"]
+    env = interposed(gpu=1, buffer=128 << 20)
+    [record] = serve("separable-conv", [[*case, *options]], env=env)
+    assert (record["reason"], record["settings"]["shape"]) == ("--plan-only", "cpu")

@@ -36,7 +36,12 @@ static int ask_depth(pb_Plan *plan, int depth) {
     return depth;
 }
 
+/* Between two passes, even the lowest band has a row of floats for each tap of the column. */
 static bool fits_tile(const pb_Filter *filter, const pb_Device *device) {
+    enum { SPARE_ROWS = 32, PADDING = 128 };
+    uint64_t row_size = (uint64_t)(filter->out_width * filter->channels + PADDING) * sizeof(float);
+    if (filter->separable && row_size * (filter->mask_height + SPARE_ROWS) > device->max_buffer)
+        return false;
     return room_for_rows(filter, device, smallest_group) >= FEWEST_DOWN;
 }
 
