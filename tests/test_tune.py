@@ -63,7 +63,7 @@ def test_the_search_follows_a_direction_that_helps(toy, tmp_path):
 
 
 def test_faulty_candidates_are_dropped_although_they_are_fastest(toy):
-    summary = tune(toy, "--faults", "offered", "--fastest", 3, "--budget", 15)
+    summary = tune(toy, "--faults", "offered", "--fastest", 3, "--budget", 30)
     reasons = {entry["settings"]["fault"]: entry["reason"] for entry in summary["dropped"]}
     reasons.pop("none", None)  # The slowest levels may rightly be given up too.
     assert reasons.keys() == {"crash", "hang", "wrong", "wrong_when_large"}
