@@ -4,7 +4,9 @@
 #include "support/files.h"
 #include "support/record.h"
 
+#include <sched.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -38,7 +40,17 @@ static pb_Status refuse_run(const pb_Request *request, const pb_Error *error) {
     return error->status;
 }
 
+/* Left free, PoCL's threads often wake on one core, which doubles short times and halves the
+ * measured limits. It pins them to cores 0, 1, 2..., so ask only if all of those are ours. */
+static void pin_pocl_threads(void) {
+    cpu_set_t ours;
+    if (sched_getaffinity(0, sizeof ours, &ours) == 0 &&
+        CPU_COUNT(&ours) == sysconf(_SC_NPROCESSORS_ONLN))
+        setenv("POCL_AFFINITY", "1", false);
+}
+
 int main(int argc, char **argv) {
+    pin_pocl_threads();
     signal(SIGINT, stop);
     pb_Job *job = find_job(argv[1]);
     json_t *arguments = json_array();

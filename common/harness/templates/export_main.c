@@ -3,10 +3,11 @@
  *     cc main.c -lOpenCL && ./a.out [DEVICE]
  *
  * DEVICE is a number, for running on another device than the one that this was exported from. */
-#define _DEFAULT_SOURCE
+#define _GNU_SOURCE
 #include "case.h"
 
 #include <libgen.h>
+#include <sched.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -287,6 +288,10 @@ static double run_band(const Band *band) {
 int main(int argc, char **argv) {
     if (access("case.h", F_OK) != 0 && chdir(dirname(argv[0])) != 0)
         quit(FAILED, "run this program in the exported folder");
+    cpu_set_t ours; /* Left free, PoCL's threads often share a core. */
+    if (!sched_getaffinity(0, sizeof ours, &ours) &&
+        CPU_COUNT(&ours) == sysconf(_SC_NPROCESSORS_ONLN))
+        setenv("POCL_AFFINITY", "1", false);
     choose_device(argc > 1 ? argv[1] : NULL);
     cl_int code;
     context = clCreateContext(NULL, 1, &device, NULL, NULL, &code);
