@@ -8,6 +8,7 @@
 #include "support/text.h"
 #include "support/trace.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <parboil.h>
 #include <stdlib.h>
@@ -178,10 +179,22 @@ bool pb_BuildProgram(pb_Queue *queue, pb_Origin origin, const char *name, const 
     return built;
 }
 
+/* Clang counts its errors on standard error, where a probe's would look like a fault. */
+static bool build_quietly(Build *build, pb_Error *error) {
+    int errors = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    bool muted = errors >= 0 && nowhere >= 0 && dup2(nowhere, STDERR_FILENO) >= 0;
+    bool built = build_source(build, PB_SHIPPED, &(pb_Program){0}, error);
+    if (muted)
+        dup2(errors, STDERR_FILENO);
+    close(errors);
+    close(nowhere);
+    return built;
+}
+
 bool pb_TryCompiling(pb_Queue *queue, const char *name, bool *compiles, pb_Error *error) {
     Build build = {.queue = queue, .name = name, .options = ""};
     build.rejected = queue->rejected_probe && strcmp(queue->rejected_probe, name) == 0;
-    *compiles = !build.rejected && build_source(&build, PB_SHIPPED, &(pb_Program){0}, error);
+    *compiles = !build.rejected && build_quietly(&build, error);
     if (build.rejected)
         queue->rejected_probe = name;
     return *compiles || build.rejected;
