@@ -142,8 +142,10 @@ def test_every_half_survives_a_round_trip(agrees):
     [
         ("conv2d", "opencl_vector", "vector=16,storage=image,unroll=all,partial_sums=4"),
         ("conv2d", "opencl_vector", "vector=1,unroll=none,partial_sums=2,local_width=0"),
-        ("conv2d", "opencl_tuned", "shape=cpu,lanes=4,tile_rows=6,ring_kib=16,stream=1"),
-        ("separable-conv", "opencl_tuned", "shape=cpu,lanes=16,tile_rows=1,items_per_core=8"),
+        ("conv2d", "opencl_tuned", "shape=cpu,method=ring,lanes=4,tile_rows=6,ring_kib=16,stream=1"),
+        ("separable-conv", "opencl_tuned", "shape=cpu,method=ring,lanes=16,tile_rows=1"),
+        ("conv2d", "opencl_tuned", "shape=cpu,method=march,lanes=8,tile_vectors=1,block_rows=4"),
+        ("separable-conv", "opencl_tuned", "shape=cpu,method=march,stream=1,items_per_core=8"),
     ],
 )
 def test_other_settings(serve, name, version, chosen):

@@ -29,8 +29,7 @@ pb_Launch pb_FilterLaunch(const pb_Plan *plan, const pb_Filter *filter,
 /* Adds a launch with at least width x height work-items, in groups that suit any device. */
 void pb_AddFilterGrid(pb_Plan *plan, pb_Launch launch, int width, int height);
 
-/* The `opencl_tuned` version of both benchmarks, and its shapes. */
+/* The `opencl_tuned` version of both benchmarks. */
 void pb_PlanTunedFilter(const pb_Problem *problem, pb_Plan *plan);
-void pb_PlanTunedCpuFilter(const pb_Filter *filter, pb_Plan *plan);
 
 #endif

@@ -1,3 +1,4 @@
+#include "tuned_cpu.h"
 #include "tuned_gpu.h"
 
 void pb_PlanTunedFilter(const pb_Problem *problem, pb_Plan *plan) {

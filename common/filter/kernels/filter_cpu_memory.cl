@@ -1,5 +1,5 @@
-/* How the CPU shape reads the image and writes results. Each use of an x86 builtin has a portable
- * body beside it. */
+/* How the CPU shape reads the image and writes results. */
+#include "filter_cpu_x86.cl"
 #include "filter_lanes.cl"
 
 /* Sums stay in registers only if all is inlined. Oclgrind cannot run what forcing that emits. */
@@ -9,25 +9,8 @@
 #define INLINE static inline
 #endif
 
-/* A tile is four vectors wide, since that many vectors of floats make one of bytes. */
-#define TILE_VECTORS 4
 #define TILE_VALUES (TILE_VECTORS * LANES)
-#define CHUNK_VECTORS (TILE_ROWS * TILE_VECTORS)
-#define CHUNK_VALUES (CHUNK_VECTORS * LANES)
-
-#if defined(__clang__) && defined(__AVX2__) && LANES == 8
-#define X86(instruction) __builtin_ia32_##instruction##256
-#define TO_NEAREST_INTS(sums) __builtin_ia32_cvtps2dq256(sums)
-#define TO_TRUNCATED_INTS(sums) __builtin_ia32_cvttps2dq256(sums)
-#define TO_HALVES(sums) __builtin_ia32_vcvtps2ph256(sums, 0)
-#define UNPACKED_ORDER 0, 4, 1, 5, 2, 6, 3, 7
-#elif defined(__clang__) && defined(__AVX512BW__) && LANES == 16
-#define X86(instruction) __builtin_ia32_##instruction##512
-#define TO_NEAREST_INTS(sums) __builtin_ia32_cvtps2dq512_mask(sums, (int16)0, 0xffff, 4)
-#define TO_TRUNCATED_INTS(sums) __builtin_ia32_cvttps2dq512_mask(sums, (int16)0, 0xffff, 4)
-#define TO_HALVES(sums) __builtin_ia32_vcvtps2ph512_mask(sums, 0, (short16)0, 0xffff)
-#define UNPACKED_ORDER 0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15
-#endif
+#define LINE_VALUES (64 / (int)sizeof(Value))
 
 #if STREAM
 #define STORE(value, target) STREAM_STORE(value, target)
@@ -35,47 +18,77 @@
 #define STORE(value, target) (*(target) = (value))
 #endif
 
+typedef WIDE(int) Words;
+
+#ifdef X86
+typedef Value Values __attribute__((ext_vector_type(LANES), aligned(sizeof(Value))));
+typedef Floats UnalignedFloats __attribute__((aligned(4)));
+typedef Words UnalignedWords __attribute__((aligned(1)));
+
 /* Being volatile, it is done where it is written. Else compilers keep vectors that were loaded
  * before, in registers that they do not have. */
 INLINE Floats load_floats(global const float *floats) {
-#ifdef X86
-    typedef Floats UnalignedFloats __attribute__((aligned(4)));
     return *(global const volatile UnalignedFloats *)floats;
+}
+
+/* PoCL's vload and vload_half compile to several narrow loads. */
+INLINE Floats read_values(global const Value *values) {
+#if TYPE == F16
+    return FROM_HALVES(AS(WIDE(short), *(global const Values *)values));
 #else
-    return LOAD_LANES(floats);
+    return __builtin_convertvector(*(global const Values *)values, Floats);
 #endif
 }
 
-INLINE void prefetch_chunk(global const Value *values) {
-#ifdef X86
-#pragma unroll
-    for (int x = 0; x < CHUNK_VALUES; x += 64 / sizeof(Value))
-        __builtin_prefetch((const void *)(size_t)(values + x));
-#endif
+INLINE void copy_values(global const Value *source, global Value *target) {
+    *(global Values *)target = *(global const Values *)source;
 }
+
+/* Brings a line into the second cache. The address need not be valid. */
+INLINE void prefetch_line(global const Value *values) {
+    __builtin_prefetch((const void *)(size_t)values, 0, 2);
+}
+#else
+#define load_floats(floats) LOAD_LANES(floats)
+#define read_values(values) load_values(values)
+#define copy_values(source, target) STORE_LANES(LOAD_LANES(source), target)
+#define prefetch_line(values) (void)(values)
+#endif
+
+#if defined(X86) && OUT_TYPE == U8
+/* Four vectors make one of bytes, and fewer are repeated. Every 128 bits of it have a word from
+ * each vector. */
+INLINE Words pack_bytes(const Floats sums[TILE_VECTORS]) {
+    /* NaN and sums outside the range of int become INT_MIN, which packing saturates to 0. */
+    Words whole[4];
+#pragma unroll
+    for (int i = 0; i < 4; i++) {
+        Floats sum = sums[i % TILE_VECTORS];
+        sum = LARGE_SUMS && sum > 255.0f ? 255.0f : sum;
+        whole[i] = ROUNDING == ROUND_AMD ? TO_TRUNCATED_INTS(sum + 0.5f) : TO_NEAREST_INTS(sum);
+    }
+    return AS(Words,
+              X86(packuswb)(X86(packssdw)(whole[0], whole[1]), X86(packssdw)(whole[2], whole[3])));
+}
+#endif
 
 /* One row of a tile. `results` is aligned to the row's size. */
 INLINE void store_tile_row(const Floats sums[TILE_VECTORS], global Result *results) {
 #if defined(X86) && OUT_TYPE == U8
-    /* NaN and sums outside the range of int become INT_MIN, which packing saturates to 0. */
-    WIDE(int) whole[TILE_VECTORS];
-#pragma unroll
-    for (int i = 0; i < TILE_VECTORS; i++) {
-        Floats sum = LARGE_SUMS && sums[i] > 255.0f ? 255.0f : sums[i];
-        whole[i] = ROUNDING == ROUND_AMD ? TO_TRUNCATED_INTS(sum + 0.5f) : TO_NEAREST_INTS(sum);
-    }
-    WIDE(int)
-    bytes = __builtin_astype(
-        X86(packuswb)(X86(packssdw)(whole[0], whole[1]), X86(packssdw)(whole[2], whole[3])),
-        WIDE(int));
-    STORE(__builtin_shufflevector(bytes, bytes, UNPACKED_ORDER), (global WIDE(int) *)results);
+    typedef int Row __attribute__((ext_vector_type(TILE_VALUES / 4)));
+    Words packed = pack_bytes(sums);
+    union {
+        Words all;
+        Row start;
+    } bytes = {__builtin_shufflevector(packed, packed, UNPACKED_ORDER)};
+    STORE(bytes.start, (global Row *)results);
 #else
 #pragma unroll
     for (int i = 0; i < TILE_VECTORS; i++) {
 #if OUT_TYPE == F32
         STORE(sums[i], (global Floats *)results + i);
 #elif defined(X86) && OUT_TYPE == F16
-        STORE(__builtin_astype(TO_HALVES(sums[i]), WIDE(short)), (global WIDE(short) *)results + i);
+        STORE(AS(WIDE(short), TO_HALVES(sums[i])), (global WIDE(short) *)results + i);
 #else
         store_results(sums[i], results + i * LANES);
 #endif

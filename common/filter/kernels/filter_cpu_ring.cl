@@ -1,84 +1,130 @@
-/* The CPU shape's ring, and the work on it that the main loop leaves out: the ends of rows. */
-#include "filter_cpu_sums.cl"
+/* The method `ring`, for any mask. The rows under the mask are kept in a ring that stays in the
+ * core's cache, as floats with their border, so each value is converted once and the sums need no
+ * conditions.
+ *
+ *     image --convert--> ring [--row pass--> ring] --mask or column--> tile --round--> output
+ *
+ *          ring  | . . . . . . . . . . . . . . . . |    The window: while a tile of TILE_ROWS rows
+ *                | . . . . . . +-------+ . . . . . |    by four vectors moves along it...
+ *                | . . . . . . | tile  | . . . . . |
+ *                | . . . . . . +-------+ . . . . . |
+ *                | . . . . . . . . . . . . . . . . |
+ *                | chunk chunk chunk chunk         |    ...the next TILE_ROWS rows come in, a chunk
+ *                |                                 |    for each tile.
+ *
+ * One loop does all the stages, each a little ahead of the next, so that memory and arithmetic are
+ * busy at the same time. The part in brackets is for separable filters.
+ *
+ * RING_PITCH Floats from one row of the ring to the next
+ * AHEAD      How many rows ahead the image is prefetched; 0 for not at all */
+#include "filter_cpu_ring_row_pass.cl"
+#include "filter_cpu_ring_rows.cl"
 
-#define RING_ROWS (WINDOW_ROWS + TILE_ROWS + 1)
-#define SCRATCH_FLOATS (RING_ROWS * RING_PITCH + 2 * CHUNK_VALUES)
-#define LEFT_VALUES (LEFT * CHANNELS)
-#define RIGHT_VALUES ((MASK_WIDTH - 1 - LEFT) * CHANNELS)
-/* Room for the left border, such that what follows starts a cache line. */
-#define MARGIN ((LEFT_VALUES + 15) / 16 * 16)
-/* Conversion runs this far ahead of the row pass, so that its stores have reached the cache. */
-#define LEAD (SEPARABLE ? whole_chunks(RIGHT_VALUES) + CHUNK_VALUES : 0)
+/* A short column is one stretch of code. Other masks are a loop over their columns. */
+#define ONE_STRETCH (TILE_MASK_WIDTH == 1 && MASK_HEIGHT <= 31)
+#define PARTS (ONE_STRETCH ? WINDOW_ROWS : TILE_MASK_WIDTH)
+#define PART_VECTORS ((CHUNK_VECTORS + PARTS - 1) / PARTS)
 
-typedef struct {
-    int x, values; /* Along the output's rows. */
-    int y, rows;   /* Within the band. */
-} Strip;
-
-INLINE int whole_chunks(int values) {
-    return (values + CHUNK_VALUES - 1) / CHUNK_VALUES * CHUNK_VALUES;
+/* Spread among the sums, moving a chunk costs next to nothing. In one go, it stalls them. */
+INLINE void move_part(Chunk chunk, int part) {
+#pragma unroll
+    for (int i = 0; i < PART_VECTORS; i++)
+        if (part * PART_VECTORS + i < CHUNK_VECTORS)
+            move_vector(chunk, part * PART_VECTORS + i);
 }
 
-/* Converts values `from` to `to` of a row, which may lie outside it. It may go on for up to a
- * vector. */
-INLINE void convert_span(INPUT input, Band band, int row, int from, int to, global float *target) {
-    int x = from;
-#pragma clang loop vectorize(disable) unroll(disable)
-    for (; x < 0; x++)
-        target[x - from] = read_tap(input, band, row, x + LEFT_VALUES);
-#pragma clang loop vectorize(disable) unroll(disable)
-    for (; x < to && x + LANES <= input_values(band); x += LANES) {
-        Floats values = row < 0 ? 0.0f : load_values(input + row * input_values(band) + x);
-        STORE_LANES(values, target + x - from);
+INLINE void sum_tile(Tile sums, global const float *const *window, int x, Weights mask,
+                     Chunk chunk) {
+    clear_tile(sums);
+#if ONE_STRETCH
+    Floats weights[TILE_ROWS] = {0.0f};
+#pragma unroll
+    for (int row = 0; row < WINDOW_ROWS; row++) {
+        add_window_row(sums, weights, window[row] + x, mask, row, false);
+        move_part(chunk, row);
     }
-#pragma clang loop vectorize(disable) unroll(disable)
-    for (; x < to; x++)
-        target[x - from] = read_tap(input, band, row, x + LEFT_VALUES);
+#else
+#pragma unroll 1
+    for (int u = 0; u < TILE_MASK_WIDTH; u++) {
+        move_part(chunk, u);
+        add_mask_column(sums, window, x + u * CHANNELS, mask + u);
+    }
+#endif
 }
 
-INLINE global float *ring_row(global float *ring, int y) {
-    return ring + (uint)y % RING_ROWS * RING_PITCH;
-}
-
-/* The chunks of a strip's row that the main loop reads straight from the image. */
+/* A row of tiles. */
 typedef struct {
-    int begin, end;
-} Inner;
+    global const float **window; /* The left end of each row under it. */
+    global Result *results;
+    int rows;   /* From its top to the strip's bottom. */
+    int x, end; /* The tiles that are still to do. */
+} Tiles;
 
-INLINE Inner find_inner(Band band, Strip strip, int row) {
-    int reach = NEEDS_CONVERSION ? 0 : RIGHT_VALUES;
-    int end = min(strip.values + CHUNK_VALUES - 1, input_values(band) - strip.x - reach);
-    end = row < 0 ? 0 : max(end, 0) / CHUNK_VALUES * CHUNK_VALUES;
-    int begin = NEEDS_CONVERSION ? LEAD : whole_chunks(max(LEFT_VALUES - strip.x, 0));
-    return (Inner){min(begin, end), end};
+/* Computes the next tile, if there is one, and converts a chunk meanwhile. */
+INLINE void advance(Tiles *tiles, Weights weights, int pitch, Chunk chunk) {
+    if (tiles->x >= tiles->end) {
+        move_chunk(chunk);
+        return;
+    }
+    Tile sums;
+    sum_tile(sums, tiles->window, tiles->x, weights + (SEPARABLE ? MASK_WIDTH : 0), chunk);
+    store_tile(sums, tiles->results + tiles->x, pitch, tiles->rows);
+    tiles->x += TILE_VALUES;
 }
 
-/* Converts the rest of row `y` of the strip's window. */
-INLINE void convert_ends(INPUT input, Band band, Strip strip, int y, global float *ring) {
+/* What a row of the strip reads on either side of its chunks. */
+INLINE void prefetch_halo(global const Value *row, Strip strip) {
+    for (int x = 0; x < LEFT_VALUES + LINE_VALUES; x += LINE_VALUES) {
+        prefetch_line(row - 1 - x);
+        prefetch_line(row + strip.values + x);
+    }
+}
+
+/* Brings row `y` of the strip's window into the ring, and computes a tile for each chunk of it. The
+ * row pass works in place, and leaves its results MARGIN to the left. */
+INLINE void add_row(INPUT input, Weights weights, Band band, Strip strip, int y, global float *ring,
+                    Tiles *tiles) {
     int row = window_row(band, strip.y + y);
     Inner inner = find_inner(band, strip, row);
+    global const Value *source = input + max(row, 0) * input_values(band) + strip.x;
     global float *target = ring_row(ring, y);
-#if NEEDS_CONVERSION
-    convert_span(input, band, row, strip.x - LEFT_VALUES, strip.x, target - LEFT_VALUES);
-    for (int x = 0; x < inner.begin; x += CHUNK_VALUES) {
-        global const Value *source = input + row * input_values(band) + strip.x + x;
-        convert_chunk((Chunk){source, (global Floats *)(target + x)}, 0, 1);
-    }
-    int tail = inner.end;
-#else
-    if (inner.begin > 0)
-        convert_span(input, band, row, strip.x - LEFT_VALUES, strip.x + inner.begin + RIGHT_VALUES,
-                     target - LEFT_VALUES);
-    int tail = inner.end - LEFT_VALUES;
+    /* Past the end, converting a spare chunk costs less than a branch among the sums would. */
+    global float *spare = ring - MARGIN + RING_ROWS * RING_PITCH;
+    const Chunk idle = {(global const Value *)spare, (global Floats *)(spare + CHUNK_VALUES)};
+    global const Value *later = source + AHEAD * input_values(band);
+    if (AHEAD)
+        prefetch_halo(later, strip);
+    for (int x = 0; x < strip.values; x += CHUNK_VALUES) {
+        global const float *floats = target;
+#if !NEEDS_CONVERSION
+        floats = x >= inner.begin && x < inner.end ? source : target;
 #endif
-    convert_span(input, band, row, strip.x + tail, strip.x + strip.values + RIGHT_VALUES,
-                 target + tail);
+        if (SEPARABLE)
+            filter_chunk(floats + x - LEFT_VALUES, weights, (global Floats *)(target + x - MARGIN));
+        Chunk chunk = {source + x + LEAD, (global Floats *)(target + x + LEAD)};
+        chunk = x + LEAD < inner.end ? chunk : idle;
+        chunk.later = later + x;
+        advance(tiles, weights, band.pitch, chunk);
+    }
 }
 
-/* The last chunk overhangs the strip. Its sums go in the output's padding, but stale data there
- * could be denormal, which some cores are very slow on. */
-INLINE void clear_overhang(Strip strip, global float *ring) {
-    for (int y = 0; y < RING_ROWS; y++)
-        for (int x = strip.values; x < whole_chunks(strip.values); x++)
-            ring_row(ring, y)[x + RIGHT_VALUES] = 0;
+INLINE void filter_strip(INPUT input, Weights weights, global Result *output, Band band,
+                         Strip strip, global float *scratch) {
+    global float *ring = scratch + MARGIN;
+    clear_overhang(strip, ring);
+    /* The steps above row 0 have no tiles, and only fill the ring. */
+    const int above = (WINDOW_ROWS + TILE_ROWS) / TILE_ROWS * TILE_ROWS;
+    for (int y = -above; y < strip.rows; y += TILE_ROWS) {
+        global const float *window[WINDOW_ROWS];
+        for (int row = 0; row < WINDOW_ROWS; row++)
+            window[row] = ring_row(ring, max(y, 0) + row) - (SEPARABLE ? MARGIN : LEFT_VALUES);
+        global Result *results = output + (strip.y + max(y, 0)) * band.pitch + strip.x;
+        Tiles tiles = {window, results, strip.rows - y, 0, y < 0 ? 0 : strip.values};
+#pragma unroll 1
+        for (int row = max(y + WINDOW_ROWS, -1); row < y + WINDOW_ROWS + TILE_ROWS; row++) {
+            convert_ends(input, band, strip, row + 1, ring);
+            if (row >= 0)
+                add_row(input, weights, band, strip, row, ring, &tiles);
+        }
+    }
 }

@@ -1,0 +1,108 @@
+/* The method `march`, for masks whose sums fit in registers. Values go from the image to the
+ * registers, and from there to the output, with no copy between.
+ *
+ *             tile   tile   tile           A tile marches down a block of rows. Each row adds to
+ *           +------+------+------+         the MASK_HEIGHT rows of sums that it lies under, and
+ *           |  |     ,|     ,|             completes the oldest. At the bottom, the unfinished
+ *    block  |  |   /  |   /  |             sums are carried over to the next block, so no row is
+ *           |  v /    v /    v             read twice. Meanwhile that block is prefetched.
+ *           +------+------+------+
+ *            carry  carry  carry
+ *
+ * BLOCK_ROWS   Rows in a block
+ * HELD_WEIGHTS How many weights there are registers for */
+#include "filter_cpu_march_block.cl"
+#include "filter_cpu_march_lanes.cl"
+
+#define CARRIED_VECTORS ((MASK_HEIGHT - 1) * TILE_VECTORS)
+
+typedef struct {
+    Floats held[HELD_WEIGHTS + 1];
+    Weights all;
+} Mask;
+
+INLINE Floats weight_at(const Mask *mask, int tap) {
+    return tap < HELD_WEIGHTS ? mask->held[tap] : mask->all[tap];
+}
+
+/* A separable filter's row pass. Adding to -0 changes nothing, so it begins with a product. */
+INLINE Floats filter_vector(global const Value *values, int i, const Mask *mask) {
+    Floats sum = -0.0f;
+#pragma unroll
+    for (int u = 0; u < MASK_WIDTH; u++)
+        sum += weight_at(mask, u) * read_vector(values, i, u);
+    return sum;
+}
+
+/* Row `v` of the sums has met the mask's rows up to `v`. Each moves down by one as it is added to.
+ */
+typedef Floats Sums[MASK_HEIGHT][TILE_VECTORS];
+
+INLINE void add_row(Sums sums, global const Value *values, const Mask *mask) {
+#pragma unroll
+    for (int u = 0; u < (SEPARABLE ? 1 : MASK_WIDTH); u++) {
+        Floats inputs[TILE_VECTORS];
+#pragma unroll
+        for (int i = 0; i < TILE_VECTORS; i++)
+            inputs[i] = SEPARABLE ? filter_vector(values, i, mask) : read_vector(values, i, u);
+#pragma unroll
+        for (int v = MASK_HEIGHT - 1; v >= 0; v--) {
+            Floats weight = weight_at(mask, SEPARABLE ? MASK_WIDTH + v : v * MASK_WIDTH + u);
+#pragma unroll
+            for (int i = 0; i < TILE_VECTORS; i++) {
+                Floats before = u > 0 ? sums[v][i] : v > 0 ? sums[v - 1][i] : -0.0f;
+                sums[v][i] = before + weight * inputs[i];
+            }
+        }
+    }
+}
+
+/* The tile at `x` reads each of `sources` from `from` on. */
+INLINE void march(const Block *block, Band band, int x, global const Value *const *sources,
+                  int from, const Mask *mask, global Floats *carry) {
+    Sums sums;
+#pragma unroll
+    for (int i = 0; i < CARRIED_VECTORS; i++)
+        sums[i / TILE_VECTORS][i % TILE_VECTORS] = carry[i];
+    int r = 0;
+#pragma unroll 1
+    do {
+#pragma unroll
+        for (int i = 0; i < TILE_VALUES; i += LINE_VALUES)
+            prefetch_line(block->next + r * input_values(band) + x + i);
+        add_row(sums, sources[r] + from, mask);
+        store_vectors(sums[MASK_HEIGHT - 1], block->results[r] + x);
+    } while (++r < block->rows);
+#pragma unroll
+    for (int i = 0; i < CARRIED_VECTORS; i++)
+        carry[i] = sums[i / TILE_VECTORS][i % TILE_VECTORS];
+}
+
+INLINE void filter_strip(INPUT input, Weights weights, global Result *output, Band band,
+                         Strip strip, global float *scratch) {
+    Mask mask = {.all = weights};
+#pragma unroll
+    for (int tap = 0; tap < HELD_WEIGHTS; tap++)
+        mask.held[tap] = weights[tap];
+    global Floats *carries = (global Floats *)(scratch + BLOCK_ROWS * SPAN);
+    for (int i = 0; i < (strip.values + TILE_VALUES - 1) / TILE_VALUES * CARRIED_VECTORS; i++)
+        carries[i] = 0.0f;
+    global Value *copies = (global Value *)scratch;
+    global const Value *copied_rows[BLOCK_ROWS];
+    for (int r = 0; r < BLOCK_ROWS; r++)
+        copied_rows[r] = copies + r * SPAN;
+
+    for (int y = 0; y < strip.rows + MASK_HEIGHT - 1; y += BLOCK_ROWS) {
+        Block block;
+        find_block(&block, input, output, band, strip, y);
+        global Floats *carry = carries;
+        for (int x = strip.x; x < strip.x + strip.values; x += TILE_VALUES) {
+            bool at_edge = is_at_edge(&block, band, x);
+            if (at_edge)
+                copy_edge(&block, input, band, x, copies);
+            march(&block, band, x, at_edge ? copied_rows : block.sources,
+                  at_edge ? 0 : x - LEFT_VALUES, &mask, carry);
+            carry += CARRIED_VECTORS;
+        }
+    }
+}

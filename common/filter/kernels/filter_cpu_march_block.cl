@@ -1,0 +1,69 @@
+/* A block of rows that `march` walks across, and the copies that stand for it at the image's edges.
+ */
+#include "filter_cpu.cl"
+
+/* The values that a tile reads in a row, as whole vectors. */
+#define SPAN ((TILE_VALUES + REACH + LANES - 1) / LANES * LANES)
+
+typedef struct {
+    int rows;
+    bool has_zeros;
+    global const Value *sources[BLOCK_ROWS]; /* Each row's start, or null for zeros. */
+    global Result *results[BLOCK_ROWS];      /* The row of the output that each completes. */
+    global const Value *next;                /* The start of the next block. */
+} Block;
+
+/* `y` counts the rows of the strip's window. */
+INLINE void find_block(Block *block, INPUT input, global Result *output, Band band, Strip strip,
+                       int y) {
+    block->rows = min(BLOCK_ROWS, strip.rows + MASK_HEIGHT - 1 - y);
+    block->has_zeros = false;
+    for (int r = 0; r < block->rows; r++) {
+        int row = window_row(band, strip.y + y + r);
+        block->has_zeros |= row < 0;
+        block->sources[r] = row < 0 ? 0 : input + row * input_values(band);
+        /* The first rows complete nothing. They write to the first row, before its own turn. */
+        block->results[r] = output + (strip.y + max(y + r - (MASK_HEIGHT - 1), 0)) * band.pitch;
+    }
+    block->next = input + window_row(band, strip.y + y + BLOCK_ROWS) * input_values(band);
+}
+
+INLINE bool is_at_edge(const Block *block, Band band, int x) {
+    return block->has_zeros || x < LEFT_VALUES ||
+           x + TILE_VALUES + RIGHT_VALUES > input_values(band);
+}
+
+/* Copies SPAN values of a row. Those outside the row get what is quickest to read. */
+INLINE void copy_span(INPUT input, Band band, global const Value *row, int from,
+                      global Value *copy) {
+    int start = row ? row - input + from : -1;
+    if (start >= 0 && start <= band.slice_rows * input_values(band) - SPAN) {
+#pragma unroll
+        for (int i = 0; i < SPAN; i += LANES)
+            copy_values(input + start + i, copy + i);
+    } else {
+#pragma clang loop vectorize(disable) unroll(disable)
+        for (int i = 0; i < SPAN; i++)
+            copy[i] = row ? row[clamp(from + i, 0, input_values(band) - 1)] : 0;
+    }
+}
+
+/* Puts the border in places `begin` to `end` of the copies. */
+INLINE void mend_copies(const Block *block, Band band, int x, int begin, int end,
+                        global Value *copies) {
+    for (int i = begin; i < end; i++) {
+        int column = window_column(band, x + i);
+#pragma clang loop vectorize(disable) unroll(disable)
+        for (int r = 0; r < block->rows; r++)
+            copies[r * SPAN + i] = column >= 0 && block->sources[r] ? block->sources[r][column] : 0;
+    }
+}
+
+/* Copies what the tile at `x` reads of each row, with the border. */
+INLINE void copy_edge(const Block *block, INPUT input, Band band, int x, global Value *copies) {
+    int from = x - LEFT_VALUES, past = input_values(band) - from;
+    for (int r = 0; r < block->rows; r++)
+        copy_span(input, band, block->sources[r], from, copies + r * SPAN);
+    mend_copies(block, band, x, 0, -from, copies);
+    mend_copies(block, band, x, past, min(past + RIGHT_VALUES, SPAN), copies);
+}

@@ -1,0 +1,36 @@
+/* How `march` deals a tile's row out to its vectors. `read_vector` gives vector `i` under the
+ * mask's column `u`, and `store_vectors` puts the sums back in order. Converting a vector costs as
+ * much as a multiply-add or two, so taps share them where they can. */
+#include "filter_cpu.cl"
+
+#if defined(X86) && TYPE == U8 && OUT_TYPE == U8 && TILE_VECTORS == 4
+/* Vector `i` has byte `i` of every word. One byte further on it is vector `i + 1`, so a row needs
+ * three more vectors than the mask has columns, and not four times as many. */
+INLINE Floats read_vector(global const Value *values, int i, int u) {
+    int first = i + u * CHANNELS, start = min(first, REACH);
+    Words words = *(global const UnalignedWords *)(values + start);
+    return __builtin_convertvector(words >> 8 * (first - start) & 255, Floats);
+}
+
+INLINE void store_vectors(const Floats sums[TILE_VECTORS], global Result *results) {
+    typedef char Bytes __attribute__((vector_size(4 * LANES)));
+#define TRANSPOSED(lane) 0x0c080400, 0x0d090501, 0x0e0a0602, 0x0f0b0703
+    Bytes bytes =
+        X86(pshufb)(AS(Bytes, pack_bytes(sums)), AS(Bytes, (Words)(EACH_PART(TRANSPOSED))));
+    STORE(AS(Words, bytes), (global Words *)results);
+}
+#else
+INLINE Floats read_vector(global const Value *values, int i, int u) {
+    values += i * LANES + u * CHANNELS;
+#if defined(X86) && CHANNELS == 1
+    /* One cheap shuffle makes a vector from those on either side of it. */
+#define MIDDLE(lane) lane + 1, lane + 2, LANES + lane + 1, LANES + lane + 2
+    if (u % 2 == 1 && u < MASK_WIDTH - 1)
+        return __builtin_shufflevector(read_values(values - 1), read_values(values + 1),
+                                       EACH_PART(MIDDLE));
+#endif
+    return read_values(values);
+}
+
+#define store_vectors store_tile_row
+#endif

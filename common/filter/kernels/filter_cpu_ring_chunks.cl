@@ -1,0 +1,32 @@
+/* A chunk is as many values of one row as a tile has in all. */
+#include "filter_cpu_tile.cl"
+
+#define CHUNK_VECTORS (TILE_ROWS * TILE_VECTORS)
+#define CHUNK_VALUES (CHUNK_VECTORS * LANES)
+
+/* A row pass can read floats where they are in the image, but for those near its edges. */
+#if SEPARABLE && TYPE == F32
+#define NEEDS_CONVERSION 0
+#else
+#define NEEDS_CONVERSION 1
+#endif
+
+/* A chunk on its way into the ring. */
+typedef struct {
+    global const Value *source;
+    global Floats *target;
+    global const Value *later; /* One to prefetch. */
+} Chunk;
+
+INLINE void move_vector(Chunk chunk, int i) {
+    if (AHEAD && i * LANES % LINE_VALUES == 0)
+        prefetch_line(chunk.later + i * LANES);
+    if (NEEDS_CONVERSION)
+        chunk.target[i] = read_values(chunk.source + i * LANES);
+}
+
+INLINE void move_chunk(Chunk chunk) {
+#pragma unroll
+    for (int i = 0; i < CHUNK_VECTORS; i++)
+        move_vector(chunk, i);
+}

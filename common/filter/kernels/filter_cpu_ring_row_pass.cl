@@ -1,0 +1,90 @@
+/* A separable filter's row pass, for one chunk. A core does two multiply-adds in about the time of
+ * one unaligned load, so each loaded vector serves several taps. */
+#include "filter_cpu_ring_chunks.cl"
+
+/* Along a row, taps that are PERIOD apart read the same vectors, SHIFT vectors further on. They are
+ * taken SHARERS at a time, so a group is SHARERS periods. */
+#define SHIFT (CHANNELS == 3 ? 3 : 1)
+#define PERIOD (LANES * SHIFT / CHANNELS)
+#define SHARERS 3
+#define GROUP_TAPS (SHARERS * PERIOD)
+#define GROUPED_TAPS (MASK_WIDTH / GROUP_TAPS * GROUP_TAPS)
+
+typedef Floats ChunkSums[CHUNK_VECTORS];
+
+/* Adds a tap and the `sharers - 1` that share its vectors. Each round adds once to every sum, so
+ * that no multiply-add waits for the one before. */
+INLINE void add_sharers(ChunkSums sums, global const float *values, Weights weights, int sharers) {
+#pragma unroll
+    for (int round = 0; round < SHARERS; round++)
+#pragma unroll
+        for (int i = 0; i < CHUNK_VECTORS + (SHARERS - 1) * SHIFT; i++) {
+            if (round >= sharers || i >= CHUNK_VECTORS + (sharers - 1) * SHIFT ||
+                i / SHIFT % sharers != round)
+                continue;
+            Floats value = load_floats(values + i * LANES);
+#pragma unroll
+            for (int sharer = 0; sharer < SHARERS; sharer++) {
+                int sum = i - sharer * SHIFT;
+                if (sharer < sharers && sum >= 0 && sum < CHUNK_VECTORS)
+                    sums[sum] += weights[sharer * PERIOD] * value;
+            }
+        }
+}
+
+/* Adds two neighbouring taps that have no sharers. AVX-512 can make the second one's vectors from
+ * the first one's. It shuffles words, as floats would get a slower instruction. */
+INLINE void add_neighbours(ChunkSums sums, global const float *values, Weights weights) {
+#if defined(X86) && LANES == 16
+#define SHIFTED(lane) lane + CHANNELS, lane + CHANNELS + 1, lane + CHANNELS + 2, lane + CHANNELS + 3
+    global const volatile UnalignedWords *vectors = (global const volatile UnalignedWords *)values;
+    Floats first = weights[0], second = weights[1];
+    Words words = vectors[0];
+#pragma unroll
+    for (int i = 0; i < CHUNK_VECTORS - 1; i++) {
+        Words next = vectors[i + 1];
+        sums[i] += first * AS(Floats, words);
+        sums[i] += second * AS(Floats, __builtin_shufflevector(words, next, EACH_PART(SHIFTED)));
+        words = next;
+    }
+    sums[CHUNK_VECTORS - 1] += first * AS(Floats, words);
+    sums[CHUNK_VECTORS - 1] += second * load_floats(values + CHUNK_VALUES - LANES + CHANNELS);
+#else
+    add_sharers(sums, values, weights, 1);
+    add_sharers(sums, values + CHANNELS, weights + 1, 1);
+#endif
+}
+
+#if MASK_WIDTH <= 31
+#define UNROLL_TAPS _Pragma("unroll")
+#else
+#define UNROLL_TAPS _Pragma("unroll 1")
+#endif
+
+INLINE void add_taps(ChunkSums sums, global const float *values, Weights row, int first, int end,
+                     int sharers) {
+    int paired = sharers == 1 ? (end - first) / 2 * 2 : 0;
+    UNROLL_TAPS
+    for (int u = first; u < end - paired; u++)
+        add_sharers(sums, values + u * CHANNELS, row + u, sharers);
+    UNROLL_TAPS
+    for (int u = end - paired; u < end; u += 2)
+        add_neighbours(sums, values + u * CHANNELS, row + u);
+}
+
+/* `filtered` may overlap the start of `values`. */
+INLINE void filter_chunk(global const float *values, Weights row, global Floats *filtered) {
+    ChunkSums sums;
+#pragma unroll
+    for (int i = 0; i < CHUNK_VECTORS; i++)
+        sums[i] = -0.0f;
+#pragma unroll 1
+    for (int group = 0; group < GROUPED_TAPS; group += GROUP_TAPS)
+        add_taps(sums, values, row, group, group + PERIOD, SHARERS);
+    const int rest = MASK_WIDTH - GROUPED_TAPS, fuller = GROUPED_TAPS + rest % PERIOD;
+    add_taps(sums, values, row, GROUPED_TAPS, fuller, rest / PERIOD + 1);
+    add_taps(sums, values, row, fuller, GROUPED_TAPS + PERIOD, rest / PERIOD);
+#pragma unroll
+    for (int i = 0; i < CHUNK_VECTORS; i++)
+        filtered[i] = sums[i];
+}

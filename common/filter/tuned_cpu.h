@@ -1,0 +1,36 @@
+/* The CPU shape of `opencl_tuned`: three methods that share one kernel, kernels/filter_cpu.cl. */
+#ifndef PB_TUNED_CPU_H
+#define PB_TUNED_CPU_H
+
+#include "plan.h"
+
+enum { PB_CACHE_LINE = 64, PB_LINE_FLOATS = PB_CACHE_LINE / sizeof(float) };
+
+/* What a method asks of the work-items that run it. */
+typedef struct {
+    int tile_vectors;
+    int grain_values, grain_rows; /* Rectangles and strips begin at multiples of these. */
+    int strip;                    /* The most values across one. */
+    int scratch_floats;           /* For each work-item. */
+    double row_cost;              /* Of starting a row, in values. */
+    double halo_cost;             /* Of a row that is read but not written, against one that is. */
+} pb_CpuShape;
+
+typedef struct {
+    /* Whether it can run this filter on this device, and is then likely to beat `ring`. */
+    bool (*fits)(const pb_Filter *filter, const pb_Device *device);
+    bool (*suits)(const pb_Filter *filter, int lanes);
+    pb_CpuShape (*plan)(const pb_Filter *filter, int lanes, pb_Plan *plan);
+} pb_CpuMethod;
+
+extern const pb_CpuMethod pb_cpu_march, pb_cpu_fft, pb_cpu_ring;
+
+void pb_PlanTunedCpuFilter(const pb_Filter *filter, pb_Plan *plan);
+
+/* Rows that are an odd number of cache lines apart do not compete for the cache's sets. With a
+ * power of two, streamed stores ran at half speed. */
+static inline int pb_OddMultiple(int value, int step) {
+    return (PB_DIVIDE_UP(value, step) | 1) * step;
+}
+
+#endif

@@ -1,0 +1,54 @@
+/* The CPU shape's method for small masks. kernels/filter_cpu_march.cl has the picture. */
+#include "tuned_cpu.h"
+
+enum { LONGEST_SIDE = 9, STRIP = 8192, SPARE_REGISTERS = 2 };
+
+static int count_registers(int lanes) {
+    return lanes == 16 ? 32 : 16;
+}
+
+/* Those that are left beside the sums and one row of values. */
+static int free_registers(const pb_Filter *filter, int lanes, int tile_vectors) {
+    return count_registers(lanes) - (filter->mask_height + 1) * tile_vectors - SPARE_REGISTERS;
+}
+
+static bool fits(const pb_Filter *filter, const pb_Device *device) {
+    (void)device;
+    return PB_MAX(filter->mask_width, filter->mask_height) <= LONGEST_SIDE;
+}
+
+/* A longer row pass is faster on values that the ring has converted once. */
+static bool suits(const pb_Filter *filter, int lanes) {
+    int longest = filter->separable && filter->type != PB_F32 ? 5 : 7;
+    return filter->mask_width <= longest && filter->mask_height <= 7 &&
+           free_registers(filter, lanes, 2) >= 0;
+}
+
+/* Bytes gain most from four, which lets their taps share vectors. */
+static int default_tile_vectors(const pb_Filter *filter, int lanes) {
+    bool bytes = filter->type == PB_U8 && filter->out_type == PB_U8;
+    int wanted = bytes ? -SPARE_REGISTERS : filter->taps;
+    return free_registers(filter, lanes, 4) >= wanted ? 4 : 2;
+}
+
+static pb_CpuShape plan_march(const pb_Filter *filter, int lanes, pb_Plan *plan) {
+    int vectors =
+        pb_IntegerSetting(plan, "tile_vectors", "1 2 4", default_tile_vectors(filter, lanes));
+    int rows = pb_IntegerSetting(plan, "block_rows", "4 6 8 12 16", 6);
+    plan->source = "filter_cpu_march.cl";
+    pb_Define(plan, "BLOCK_ROWS", rows);
+    pb_Define(plan, "HELD_WEIGHTS",
+              PB_CLAMP(free_registers(filter, lanes, vectors), 0, filter->taps));
+    int span = PB_ROUND_UP(vectors * lanes + pb_FilterReach(filter), PB_LINE_FLOATS);
+    return (pb_CpuShape){
+        .tile_vectors = vectors,
+        .grain_values = PB_CACHE_LINE,
+        .grain_rows = 1,
+        .strip = STRIP,
+        .scratch_floats = rows * span + (filter->mask_height - 1) * STRIP,
+        .row_cost = 128,
+        .halo_cost = 1,
+    };
+}
+
+const pb_CpuMethod pb_cpu_march = {fits, suits, plan_march};

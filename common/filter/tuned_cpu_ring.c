@@ -1,0 +1,34 @@
+/* The CPU shape's method for any mask. kernels/filter_cpu_ring.cl has the picture. */
+#include "tuned_cpu.h"
+
+enum { TILE_VECTORS = 4 };
+
+static bool fits(const pb_Filter *filter, const pb_Device *device) {
+    (void)filter, (void)device;
+    return true;
+}
+
+/* 3 x 4 sums, 3 weights and a value fill AVX2's 16 registers. Cores with AVX-512 have 32, and a
+ * larger second cache. */
+static pb_CpuShape plan_ring(const pb_Filter *filter, int lanes, pb_Plan *plan) {
+    int tile_rows = pb_IntegerSetting(plan, "tile_rows", "1 2 3 4 6", lanes == 16 ? 4 : 3);
+    int kib = pb_IntegerSetting(plan, "ring_kib", "16 32 64 128 256 512", lanes == 16 ? 512 : 256);
+    int chunk = tile_rows * TILE_VECTORS * lanes, rows = filter->mask_height + 2 * tile_rows;
+    int strip = PB_MAX(kib * 1024 / (int)sizeof(float) / rows / chunk, 1) * chunk;
+    int pitch = pb_OddMultiple(strip + pb_FilterReach(filter) + 2 * PB_LINE_FLOATS, PB_LINE_FLOATS);
+    plan->source = "filter_cpu_ring.cl";
+    pb_Define(plan, "TILE_ROWS", tile_rows);
+    pb_Define(plan, "RING_PITCH", pitch);
+    pb_Define(plan, "AHEAD", pb_IntegerSetting(plan, "prefetch_rows", "0 2 3 4", 3));
+    return (pb_CpuShape){
+        .tile_vectors = TILE_VECTORS,
+        .grain_values = chunk,
+        .grain_rows = tile_rows,
+        .strip = strip,
+        .scratch_floats = rows * pitch + 2 * chunk,
+        .row_cost = 4096.0 / (filter->taps + 8),
+        .halo_cost = filter->separable ? 0.5 : 4.0 / (filter->taps + 4),
+    };
+}
+
+const pb_CpuMethod pb_cpu_ring = {fits, NULL, plan_ring};
