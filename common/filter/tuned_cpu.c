@@ -5,14 +5,14 @@
 
 #include <math.h>
 
-#define METHOD_NAMES "march ring"
-static const pb_CpuMethod *const methods[] = {&pb_cpu_march, &pb_cpu_ring};
+#define METHOD_NAMES "march fft ring"
+static const pb_CpuMethod *const methods[] = {&pb_cpu_march, &pb_cpu_fft, &pb_cpu_ring};
 
 /* The last one fits and suits every filter. */
 static int best_method(const pb_Filter *filter, const pb_Device *device, int lanes) {
     int index = 0;
     while (methods[index]->suits &&
-           !(methods[index]->fits(filter, device) && methods[index]->suits(filter, lanes)))
+           !(methods[index]->fits(filter, device) && methods[index]->suits(filter, device, lanes)))
         index++;
     return index;
 }
@@ -34,11 +34,10 @@ static bool gains_by_streaming(const pb_Filter *filter, const pb_Plan *plan, int
                PB_MIN(plan->device->cache / 2, 16 << 20);
 }
 
-/* Many work-items even out cores of unequal speed, but each has rows to read before it writes. */
-static int default_items_per_core(const pb_Filter *filter, const pb_Plan *plan) {
+/* Many work-items even out cores of unequal speed. */
+static int default_items_per_core(const pb_Filter *filter, pb_CpuShape shape, const pb_Plan *plan) {
     double values = (double)filter->width * filter->channels * plan->band.rows;
-    double worthwhile = 65536 + (filter->separable ? 8192.0 : 1024.0) * filter->mask_height;
-    double items = values / plan->device->compute_units / worthwhile;
+    double items = values / plan->device->compute_units / shape.worthwhile;
     return (int)PB_CLAMP(items, 1, PB_MIN(plan->device->compute_units, 8));
 }
 
@@ -68,7 +67,7 @@ static void add_launch(const pb_Filter *filter, const pb_FilterBuffers *buffers,
                        pb_Plan *plan) {
     pb_Launch launch = pb_FilterLaunch(plan, filter, buffers, "filter_cpu");
     int items_per_core = pb_IntegerSetting(plan, "items_per_core", "1 2 4 8 16",
-                                           default_items_per_core(filter, plan));
+                                           default_items_per_core(filter, shape, plan));
     share_out(items_per_core * plan->device->compute_units, shape, buffers->values, plan->band.rows,
               filter->mask_height - 1, launch.global);
     launch.local[0] = launch.local[1] = 1;

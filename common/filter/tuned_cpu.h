@@ -12,6 +12,7 @@ typedef struct {
     int grain_values, grain_rows; /* Rectangles and strips begin at multiples of these. */
     int strip;                    /* The most values across one. */
     int scratch_floats;           /* For each work-item. */
+    int worthwhile;               /* The fewest values that repay setting one up. */
     double row_cost;              /* Of starting a row, in values. */
     double halo_cost;             /* Of a row that is read but not written, against one that is. */
 } pb_CpuShape;
@@ -19,7 +20,7 @@ typedef struct {
 typedef struct {
     /* Whether it can run this filter on this device, and is then likely to beat `ring`. */
     bool (*fits)(const pb_Filter *filter, const pb_Device *device);
-    bool (*suits)(const pb_Filter *filter, int lanes);
+    bool (*suits)(const pb_Filter *filter, const pb_Device *device, int lanes);
     pb_CpuShape (*plan)(const pb_Filter *filter, int lanes, pb_Plan *plan);
 } pb_CpuMethod;
 

@@ -3,13 +3,9 @@
 
 enum { LONGEST_SIDE = 9, STRIP = 8192, SPARE_REGISTERS = 2 };
 
-static int count_registers(int lanes) {
-    return lanes == 16 ? 32 : 16;
-}
-
 /* Those that are left beside the sums and one row of values. */
 static int free_registers(const pb_Filter *filter, int lanes, int tile_vectors) {
-    return count_registers(lanes) - (filter->mask_height + 1) * tile_vectors - SPARE_REGISTERS;
+    return (lanes == 16 ? 32 : 16) - (filter->mask_height + 1) * tile_vectors - SPARE_REGISTERS;
 }
 
 static bool fits(const pb_Filter *filter, const pb_Device *device) {
@@ -17,11 +13,14 @@ static bool fits(const pb_Filter *filter, const pb_Device *device) {
     return PB_MAX(filter->mask_width, filter->mask_height) <= LONGEST_SIDE;
 }
 
-/* A longer row pass is faster on values that the ring has converted once. */
-static bool suits(const pb_Filter *filter, int lanes) {
-    int longest = filter->separable && filter->type != PB_F32 ? 5 : 7;
-    return filter->mask_width <= longest && filter->mask_height <= 7 &&
-           free_registers(filter, lanes, 2) >= 0;
+/* Past these sizes the ring wins, as it converts each value once and needs fewer registers. */
+static bool suits(const pb_Filter *filter, const pb_Device *device, int lanes) {
+    (void)device;
+    bool converts = filter->type != PB_F32;
+    int side = PB_MAX(filter->mask_width, filter->mask_height);
+    if (lanes < 16)
+        return side <= 3 && (filter->separable || !converts);
+    return side <= (filter->separable && converts ? 5 : 7);
 }
 
 /* Bytes gain most from four, which lets their taps share vectors. */
@@ -46,6 +45,7 @@ static pb_CpuShape plan_march(const pb_Filter *filter, int lanes, pb_Plan *plan)
         .grain_rows = 1,
         .strip = STRIP,
         .scratch_floats = rows * span + (filter->mask_height - 1) * STRIP,
+        .worthwhile = 65536 + 8192 * filter->mask_height,
         .row_cost = 128,
         .halo_cost = 1,
     };

@@ -26,6 +26,7 @@ static pb_CpuShape plan_ring(const pb_Filter *filter, int lanes, pb_Plan *plan) 
         .grain_rows = tile_rows,
         .strip = strip,
         .scratch_floats = rows * pitch + 2 * chunk,
+        .worthwhile = 65536 + (filter->separable ? 8192 : 1024) * filter->mask_height,
         .row_cost = 4096.0 / (filter->taps + 8),
         .halo_cost = filter->separable ? 0.5 : 4.0 / (filter->taps + 4),
     };

@@ -31,7 +31,11 @@ INLINE Floats load_floats(global const float *floats) {
     return *(global const volatile UnalignedFloats *)floats;
 }
 
-/* PoCL's vload and vload_half compile to several narrow loads. */
+/* PoCL's vload, vload_half and vstore compile to several narrow moves. */
+INLINE void store_floats(Floats values, global float *floats) {
+    *(global UnalignedFloats *)floats = values;
+}
+
 INLINE Floats read_values(global const Value *values) {
 #if TYPE == F16
     return FROM_HALVES(AS(WIDE(short), *(global const Values *)values));
@@ -50,6 +54,7 @@ INLINE void prefetch_line(global const Value *values) {
 }
 #else
 #define load_floats(floats) LOAD_LANES(floats)
+#define store_floats(values, floats) STORE_LANES(values, floats)
 #define read_values(values) load_values(values)
 #define copy_values(source, target) STORE_LANES(LOAD_LANES(source), target)
 #define prefetch_line(values) (void)(values)

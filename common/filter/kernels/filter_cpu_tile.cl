@@ -20,7 +20,7 @@ INLINE void convert_span(INPUT input, Band band, int row, int from, int to, glob
 #pragma clang loop vectorize(disable) unroll(disable)
     for (; x < to && x + LANES <= input_values(band); x += LANES) {
         Floats values = row < 0 ? 0.0f : read_values(input + row * input_values(band) + x);
-        STORE_LANES(values, target + x - from);
+        store_floats(values, target + x - from);
     }
 #pragma clang loop vectorize(disable) unroll(disable)
     for (; x < to; x++)
