@@ -98,6 +98,7 @@ void pb_PlanTunedCpuFilter(const pb_Filter *filter, pb_Plan *plan) {
     pb_Define(plan, "GRAIN_VALUES", shape.grain_values);
     pb_Define(plan, "GRAIN_ROWS", shape.grain_rows);
     pb_Define(plan, "STRIP", shape.strip);
+    pb_Define(plan, "STRIP_GRAIN", shape.strip_grain);
     pb_Define(plan, "SCRATCH_FLOATS", shape.scratch_floats);
     bool stream = gains_by_streaming(filter, plan, shape.tile_vectors * lanes);
     pb_Define(plan, "STREAM", pb_IntegerSetting(plan, "stream", "0 1", stream));

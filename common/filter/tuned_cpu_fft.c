@@ -59,6 +59,7 @@ static pb_CpuShape plan_fft(const pb_Filter *filter, int lanes, pb_Plan *plan) {
         .grain_values = 2 * patch.values,
         .grain_rows = patch.rows,
         .strip = PB_ROUND_UP(PB_MAX_IMAGE_SIDE * PB_MAX_CHANNELS, 2 * patch.values),
+        .strip_grain = 2 * patch.values,
         .scratch_floats = work_floats(filter, lanes, patch, floats_pitch),
         .worthwhile = 32 * patch.values * patch.rows,
     };

@@ -44,8 +44,9 @@ static pb_CpuShape plan_march(const pb_Filter *filter, int lanes, pb_Plan *plan)
         .grain_values = PB_CACHE_LINE,
         .grain_rows = 1,
         .strip = STRIP,
-        .scratch_floats = rows * span + (filter->mask_height - 1) * STRIP,
-        .worthwhile = 65536 + 8192 * filter->mask_height,
+        .strip_grain = PB_CACHE_LINE,
+        .scratch_floats = rows * span + filter->mask_height * STRIP,
+        .worthwhile = 16384 + 8192 * filter->mask_height,
         .row_cost = 128,
         .halo_cost = 1,
     };

@@ -5,9 +5,10 @@
  * SEPARABLE      Whether the weights are a row and a column
  * LANES          Floats in a vector
  * TILE_VECTORS   Vectors across a tile: 1, 2 or 4
- * GRAIN_VALUES   Rectangles and strips begin at multiples of this many values...
+ * GRAIN_VALUES   Rectangles begin at multiples of this many values...
  * GRAIN_ROWS     ...and rows
- * STRIP          The most values across a strip; a multiple of GRAIN_VALUES
+ * STRIP          The most values across a strip...
+ * STRIP_GRAIN    ...and what all but the last are a multiple of
  * SCRATCH_FLOATS The size of a work-item's own memory
  * STREAM         Whether results bypass the cache
  * LARGE_SUMS     Whether a sum might not fit in an int */
@@ -44,8 +45,8 @@ kernel void filter_cpu(INPUT input, Weights weights, global Result *restrict out
     strip.rows = share_start(rows, GRAIN_ROWS, down, j + 1) - strip.y;
     int strips = (values + STRIP - 1) / STRIP;
     for (int index = 0; index < strips; index++) {
-        strip.x = left + share_start(values, GRAIN_VALUES, strips, index);
-        strip.values = left + share_start(values, GRAIN_VALUES, strips, index + 1) - strip.x;
+        strip.x = left + share_start(values, STRIP_GRAIN, strips, index);
+        strip.values = left + share_start(values, STRIP_GRAIN, strips, index + 1) - strip.x;
         filter_strip(input, weights, output, band, strip, scratch);
     }
     if (STREAM)

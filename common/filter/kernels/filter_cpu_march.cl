@@ -14,7 +14,7 @@
 #include "filter_cpu_march_block.cl"
 #include "filter_cpu_march_lanes.cl"
 
-#define CARRIED_VECTORS ((MASK_HEIGHT - 1) * TILE_VECTORS)
+#define CARRIED_VECTORS (LAG * TILE_VECTORS)
 
 typedef struct {
     Floats held[HELD_WEIGHTS + 1];
@@ -34,24 +34,28 @@ INLINE Floats filter_vector(global const Value *values, int i, const Mask *mask)
     return sum;
 }
 
-/* Row `v` of the sums has met the mask's rows up to `v`. Each moves down by one as it is added to.
- */
-typedef Floats Sums[MASK_HEIGHT][TILE_VECTORS];
+/* Each row of these moves down by one as it is added to. The last is complete. For a separable
+ * filter, the first is the row pass's result. */
+typedef Floats Sums[LAG + 1][TILE_VECTORS];
 
 INLINE void add_row(Sums sums, global const Value *values, const Mask *mask) {
 #pragma unroll
     for (int u = 0; u < (SEPARABLE ? 1 : MASK_WIDTH); u++) {
         Floats inputs[TILE_VECTORS];
 #pragma unroll
-        for (int i = 0; i < TILE_VECTORS; i++)
-            inputs[i] = SEPARABLE ? filter_vector(values, i, mask) : read_vector(values, i, u);
+        for (int i = 0; i < TILE_VECTORS; i++) {
+            inputs[i] = SEPARABLE ? sums[0][i] : read_vector(values, i, u);
+            if (SEPARABLE)
+                sums[0][i] = filter_vector(values, i, mask);
+        }
 #pragma unroll
         for (int v = MASK_HEIGHT - 1; v >= 0; v--) {
             Floats weight = weight_at(mask, SEPARABLE ? MASK_WIDTH + v : v * MASK_WIDTH + u);
+            const int row = v + SEPARABLE;
 #pragma unroll
             for (int i = 0; i < TILE_VECTORS; i++) {
-                Floats before = u > 0 ? sums[v][i] : v > 0 ? sums[v - 1][i] : -0.0f;
-                sums[v][i] = before + weight * inputs[i];
+                Floats before = u > 0 ? sums[row][i] : v > 0 ? sums[row - 1][i] : -0.0f;
+                sums[row][i] = before + weight * inputs[i];
             }
         }
     }
@@ -71,7 +75,7 @@ INLINE void march(const Block *block, Band band, int x, global const Value *cons
         for (int i = 0; i < TILE_VALUES; i += LINE_VALUES)
             prefetch_line(block->next + r * input_values(band) + x + i);
         add_row(sums, sources[r] + from, mask);
-        store_vectors(sums[MASK_HEIGHT - 1], block->results[r] + x);
+        store_vectors(sums[LAG], block->results[r] + x);
     } while (++r < block->rows);
 #pragma unroll
     for (int i = 0; i < CARRIED_VECTORS; i++)
@@ -92,7 +96,7 @@ INLINE void filter_strip(INPUT input, Weights weights, global Result *output, Ba
     for (int r = 0; r < BLOCK_ROWS; r++)
         copied_rows[r] = copies + r * SPAN;
 
-    for (int y = 0; y < strip.rows + MASK_HEIGHT - 1; y += BLOCK_ROWS) {
+    for (int y = 0; y < strip.rows + LAG; y += BLOCK_ROWS) {
         Block block;
         find_block(&block, input, output, band, strip, y);
         global Floats *carry = carries;

@@ -5,6 +5,10 @@
 /* The values that a tile reads in a row, as whole vectors. */
 #define SPAN ((TILE_VALUES + REACH + LANES - 1) / LANES * LANES)
 
+/* Rows that are read before the first result is complete. The column takes a row pass's result one
+ * row late, so that it does not wait for it. */
+#define LAG (MASK_HEIGHT - 1 + SEPARABLE)
+
 typedef struct {
     int rows;
     bool has_zeros;
@@ -16,14 +20,14 @@ typedef struct {
 /* `y` counts the rows of the strip's window. */
 INLINE void find_block(Block *block, INPUT input, global Result *output, Band band, Strip strip,
                        int y) {
-    block->rows = min(BLOCK_ROWS, strip.rows + MASK_HEIGHT - 1 - y);
+    block->rows = min(BLOCK_ROWS, strip.rows + LAG - y);
     block->has_zeros = false;
     for (int r = 0; r < block->rows; r++) {
         int row = window_row(band, strip.y + y + r);
         block->has_zeros |= row < 0;
         block->sources[r] = row < 0 ? 0 : input + row * input_values(band);
         /* The first rows complete nothing. They write to the first row, before its own turn. */
-        block->results[r] = output + (strip.y + max(y + r - (MASK_HEIGHT - 1), 0)) * band.pitch;
+        block->results[r] = output + (strip.y + max(y + r - LAG, 0)) * band.pitch;
     }
     block->next = input + window_row(band, strip.y + y + BLOCK_ROWS) * input_values(band);
 }

@@ -80,18 +80,25 @@ INLINE void prefetch_halo(global const Value *row, Strip strip) {
     }
 }
 
+INLINE void copy_chunk(global const float *source, global Floats *target) {
+    for (int i = 0; i < CHUNK_VECTORS; i++)
+        target[i] = ((global const Floats *)source)[i];
+}
+
 /* Brings row `y` of the strip's window into the ring, and computes a tile for each chunk of it. The
  * row pass works in place, and leaves its results MARGIN to the left. */
 INLINE void add_row(INPUT input, Weights weights, Band band, Strip strip, int y, global float *ring,
                     Tiles *tiles) {
     int row = window_row(band, strip.y + y);
+    /* A long column can meet many rows of border that are all the same. */
+    bool repeats = SEPARABLE && !ONE_STRETCH && y > 0 && row == window_row(band, strip.y + y - 1);
     Inner inner = find_inner(band, strip, row);
     global const Value *source = input + max(row, 0) * input_values(band) + strip.x;
+    global const Value *later = source + AHEAD * input_values(band);
     global float *target = ring_row(ring, y);
     /* Past the end, converting a spare chunk costs less than a branch among the sums would. */
     global float *spare = ring - MARGIN + RING_ROWS * RING_PITCH;
     const Chunk idle = {(global const Value *)spare, (global Floats *)(spare + CHUNK_VALUES)};
-    global const Value *later = source + AHEAD * input_values(band);
     if (AHEAD)
         prefetch_halo(later, strip);
     for (int x = 0; x < strip.values; x += CHUNK_VALUES) {
@@ -99,8 +106,11 @@ INLINE void add_row(INPUT input, Weights weights, Band band, Strip strip, int y,
 #if !NEEDS_CONVERSION
         floats = x >= inner.begin && x < inner.end ? source : target;
 #endif
-        if (SEPARABLE)
-            filter_chunk(floats + x - LEFT_VALUES, weights, (global Floats *)(target + x - MARGIN));
+        global Floats *filtered = (global Floats *)(target + x - MARGIN);
+        if (repeats)
+            copy_chunk(ring_row(ring, y - 1) + x - MARGIN, filtered);
+        else if (SEPARABLE)
+            filter_chunk(floats + x - LEFT_VALUES, weights, filtered);
         Chunk chunk = {source + x + LEAD, (global Floats *)(target + x + LEAD)};
         chunk = x + LEAD < inner.end ? chunk : idle;
         chunk.later = later + x;

@@ -44,6 +44,8 @@ INLINE void convert_ends(INPUT input, Band band, Strip strip, int y, global floa
     if (inner.begin > 0)
         convert_span(input, band, row, strip.x - LEFT_VALUES, strip.x + inner.begin + RIGHT_VALUES,
                      target - LEFT_VALUES);
+    if (inner.end >= strip.values)
+        return;
     int tail = inner.end - LEFT_VALUES;
 #endif
     convert_span(input, band, row, strip.x + tail, strip.x + strip.values + RIGHT_VALUES,
