@@ -99,6 +99,26 @@ def test_the_largest_filters(agrees, version, shapes):
     agrees(version, image, [random.normal(size=shape) for shape in shapes], Options("mirror"))
 
 
+def hard_for_transforms(random):
+    """Images where some windows hold far less than the patch around them, or spoil it."""
+    noise = random.uniform(1, 2, (150, 260)).astype(np.float32)
+    half_black, faint, spoilt = noise.copy(), noise * 1e-20, noise.copy()
+    half_black[:, 100:] = 0
+    faint[70, 30] = 1e20
+    spoilt[20, 20], spoilt[140, 250] = np.nan, np.inf
+    fading = noise * np.float32(0.8) ** np.arange(260, dtype=np.float32)
+    return [noise, half_black, faint, spoilt, fading, noise * 0]
+
+
+@pytest.mark.parametrize("out_type", ["f32", "i32"])
+def test_fourier_transforms_keep_the_bound(agrees, out_type):
+    random = np.random.default_rng(3)
+    mask = random.normal(size=(14, 19))
+    for image in hard_for_transforms(random):
+        chosen = ["--settings", "shape=cpu,method=fft"]
+        agrees("opencl_tuned", image, [mask], Options("reflect", out_type=out_type), *chosen)
+
+
 @pytest.mark.parametrize("border", BORDERS)
 def test_separable_agrees_with_conv2d_on_the_product_mask(agrees, border):
     """Small whole numbers make both exact, so the results must be equal."""
@@ -145,6 +165,7 @@ def test_every_half_survives_a_round_trip(agrees):
         ("conv2d", "opencl_tuned", "shape=cpu,method=ring,lanes=4,tile_rows=6,ring_kib=16,stream=1"),
         ("separable-conv", "opencl_tuned", "shape=cpu,method=ring,lanes=16,tile_rows=1"),
         ("conv2d", "opencl_tuned", "shape=cpu,method=march,lanes=8,tile_vectors=1,block_rows=4"),
+        ("conv2d", "opencl_tuned", "shape=cpu,method=fft,lanes=4"),
         ("separable-conv", "opencl_tuned", "shape=cpu,method=march,stream=1,items_per_core=8"),
     ],
 )
