@@ -88,6 +88,5 @@ def run(board: Board) -> Generator[Score, None, None]:
             records = _build(board, cases)
             servers = stack.enter_context(closing(ours.Servers(board.executables, board.device)))
             contest = _Contest(board, servers, workers)
-            ours.measure_limits(board.executables, board.device)
-        print(f"Data, kernels and limits took {seconds['setup']:.0f} s", file=sys.stderr)
+        print(f"Data and kernels took {seconds['setup']:.0f} s", file=sys.stderr)
         yield from map(contest.score, cases, records)

@@ -34,12 +34,6 @@ def find_device(folder: Path, choice: str) -> Device:
     return dict(json.loads(listing.stdout)[0])
 
 
-def measure_limits(folder: Path, device: Device) -> None:
-    """Afresh, as limits that were cached on a busy machine would flatter every share."""
-    command = [str(folder / "sad"), "peak", "--clock", "host", "--device", str(device["index"])]
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=False)
-
-
 def kind_of(device: Device) -> str:
     return "cpu" if device["type"] == "cpu" else "gpu"
 
@@ -103,8 +97,9 @@ class Servers:
         return self._run(case, *timing, *options)
 
     def time(self, case: Case, built: Record, keep_output: bool) -> Record:
+        """Measures the limit afresh too, as a shared machine's can change from cell to cell."""
         output = ("-o", str(case.output)) if keep_output else ()
-        return self._time(case, self._burst(built), "--impl", "opencl_tuned", *output)
+        return self._time(case, self._burst(built), "--impl", "opencl_tuned", "--no-cache", *output)
 
     def time_sad_kernel(self, case: Case, built: Record, kernel: Path) -> Timing:
         """Parboil's three kernels take several times as long as ours, so bursts are shorter."""
@@ -120,7 +115,7 @@ def outcome(record: Record) -> str:
 
 
 def build_all(folder: Path, device: Device, cases: list[Case], jobs: int) -> list[Record]:
-    """Fills the program cache in parallel. Gives each case's record, which counts its work."""
+    """Fills the driver's cache in parallel. Gives each case's record, which counts its work."""
 
     def build_share(first: int) -> list[Record]:
         with closing(Servers(folder, device)) as servers:
