@@ -61,8 +61,12 @@ INLINE float least_trusted(double scale) {
     float least = scale * 0x1p-18 / TAPS;
     if (!isfinite(least))
         return NAN;
-    /* Integers below a quarter round to 0 whatever their error. */
-    return (OUT_TYPE == U8 || OUT_TYPE == I32) && least <= 0.25f ? 0 : least;
+#if OUT_TYPE == U8 || OUT_TYPE == I32
+    /* Results below a quarter round to 0 whatever their error. */
+    if (least <= 0.25f)
+        return 0;
+#endif
+    return least;
 }
 
 /* Takes a tile from the results, and says whether it can be kept. */

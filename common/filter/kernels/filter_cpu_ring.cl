@@ -91,7 +91,10 @@ INLINE void add_row(INPUT input, Weights weights, Band band, Strip strip, int y,
                     Tiles *tiles) {
     int row = window_row(band, strip.y + y);
     /* A long column can meet many rows of border that are all the same. */
-    bool repeats = SEPARABLE && !ONE_STRETCH && y > 0 && row == window_row(band, strip.y + y - 1);
+    bool repeats = false;
+#if SEPARABLE && !ONE_STRETCH
+    repeats = y > 0 && row == window_row(band, strip.y + y - 1);
+#endif
     Inner inner = find_inner(band, strip, row);
     global const Value *source = input + max(row, 0) * input_values(band) + strip.x;
     global const Value *later = source + AHEAD * input_values(band);
