@@ -90,6 +90,7 @@ int border_index(int index, int size) {
 #if !MASK_FITS && BORDER != NEAREST && BORDER != VALID
     int period = BORDER == WRAP ? size : BORDER == REFLECT ? 2 * size : max(2 * size - 2, 1);
     index = modulo(index, period);
+    return BORDER == WRAP ? index : min(index, period - index - (BORDER == REFLECT));
 #endif
     if (BORDER == WRAP)
         index += index < 0 ? size : index >= size ? -size : 0;
