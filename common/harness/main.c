@@ -41,8 +41,11 @@ static pb_Status refuse_run(const pb_Request *request, const pb_Error *error) {
 }
 
 /* Left free, PoCL's threads often wake on one core, which doubles short times and halves the
- * measured limits. It pins them to cores 0, 1, 2..., so ask only if all of those are ours. */
+ * measured limits. It pins them to cores 0, 1, 2..., and aborts where it cannot. So ask only if all
+ * the cores are ours, and it has one thread for each. */
 static void pin_pocl_threads(void) {
+    if (getenv("POCL_MAX_PTHREAD_COUNT") || getenv("POCL_CPU_MAX_CU_COUNT"))
+        return;
     cpu_set_t ours;
     if (sched_getaffinity(0, sizeof ours, &ours) == 0 &&
         CPU_COUNT(&ours) == sysconf(_SC_NPROCESSORS_ONLN))

@@ -289,7 +289,8 @@ int main(int argc, char **argv) {
     if (access("case.h", F_OK) != 0 && chdir(dirname(argv[0])) != 0)
         quit(FAILED, "run this program in the exported folder");
     cpu_set_t ours; /* Left free, PoCL's threads often share a core. */
-    if (!sched_getaffinity(0, sizeof ours, &ours) &&
+    if (!getenv("POCL_MAX_PTHREAD_COUNT") && !getenv("POCL_CPU_MAX_CU_COUNT") &&
+        !sched_getaffinity(0, sizeof ours, &ours) &&
         CPU_COUNT(&ours) == sysconf(_SC_NPROCESSORS_ONLN))
         setenv("POCL_AFFINITY", "1", false);
     choose_device(argc > 1 ? argv[1] : NULL);
