@@ -162,7 +162,11 @@ def test_every_half_survives_a_round_trip(agrees):
     [
         ("conv2d", "opencl_vector", "vector=16,storage=image,unroll=all,partial_sums=4"),
         ("conv2d", "opencl_vector", "vector=1,unroll=none,partial_sums=2,local_width=0"),
-        ("conv2d", "opencl_tuned", "shape=cpu,method=ring,lanes=4,tile_rows=6,ring_kib=16,stream=1"),
+        (
+            "conv2d",
+            "opencl_tuned",
+            "shape=cpu,method=ring,lanes=4,tile_rows=6,ring_kib=16,stream=1",
+        ),
         ("separable-conv", "opencl_tuned", "shape=cpu,method=ring,lanes=16,tile_rows=1"),
         ("conv2d", "opencl_tuned", "shape=cpu,method=march,lanes=8,tile_vectors=1,block_rows=4"),
         ("conv2d", "opencl_tuned", "shape=cpu,method=fft,lanes=4"),
@@ -190,6 +194,15 @@ def test_bands_join_up(serve, tmp_path, name, version, border):
     assert record["bands"] > 4
     serve(name, [once("cpu", *problem, "-o", tmp_path / "whole.npy")])
     assert np.allclose(np.load(tmp_path / "banded.npy"), np.load(tmp_path / "whole.npy"), atol=1e-3)
+
+
+@pytest.mark.parametrize("mask", [3, 10, 21])
+def test_the_cpu_shape_on_many_cores(serve, mask):
+    """Each mask gets another method, and PoCL gets more threads than there are cores."""
+    problem = ["--dataset", "random:2100x1300", "--type", "u8", "--mask-size", mask]
+    case = once("opencl_tuned", *problem, "--settings", "shape=cpu")
+    [record] = serve("conv2d", [case], env={"POCL_MAX_PTHREAD_COUNT": 24})
+    assert outcome(record) == PASSED
 
 
 def shipped():

@@ -8,11 +8,11 @@
 #define METHOD_NAMES "march fft ring"
 static const pb_CpuMethod *const methods[] = {&pb_cpu_march, &pb_cpu_fft, &pb_cpu_ring};
 
-/* The last one fits and suits every filter. */
-static int best_method(const pb_Filter *filter, const pb_Device *device, int lanes) {
+/* The first that suits, else the last. */
+static int best_method(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
     int index = 0;
-    while (methods[index]->suits &&
-           !(methods[index]->fits(filter, device) && methods[index]->suits(filter, device, lanes)))
+    while (methods[index]->suits && !(methods[index]->fits(filter, plan->device) &&
+                                      methods[index]->suits(filter, plan, lanes)))
         index++;
     return index;
 }
@@ -38,7 +38,7 @@ static bool gains_by_streaming(const pb_Filter *filter, const pb_Plan *plan, int
 static int default_items_per_core(const pb_Filter *filter, pb_CpuShape shape, const pb_Plan *plan) {
     double values = (double)filter->width * filter->channels * plan->band.rows;
     double items = values / plan->device->compute_units / shape.worthwhile;
-    return (int)PB_CLAMP(items, 1, PB_MIN(plan->device->compute_units, 8));
+    return 1 << ilogb(PB_CLAMP(items, 1, PB_MIN(plan->device->compute_units, 8)));
 }
 
 /* The largest share of `total`, when it is dealt out in multiples of `step`. */
@@ -82,7 +82,7 @@ void pb_PlanTunedCpuFilter(const pb_Filter *filter, pb_Plan *plan) {
     const pb_Device *device = plan->device;
     int native = device->float_lanes >= 8 ? PB_MIN(device->float_lanes, 16) : 4;
     int lanes = pb_IntegerSetting(plan, "lanes", "4 8 16", native);
-    int method = pb_NamedSetting(plan, "method", METHOD_NAMES, best_method(filter, device, lanes));
+    int method = pb_NamedSetting(plan, "method", METHOD_NAMES, best_method(filter, plan, lanes));
     if (!methods[method]->fits(filter, device)) {
         pb_Skip(plan, "method=%s cannot run this filter on \"%s\"",
                 pb_WordAt(METHOD_NAMES, method).text, device->name);

@@ -18,9 +18,10 @@ typedef struct {
 } pb_CpuShape;
 
 typedef struct {
-    /* Whether it can run this filter on this device, and is then likely to beat `ring`. */
+    /* Whether it can run this filter on this device, and is then likely to beat `ring`, which has
+     * no `suits`. */
     bool (*fits)(const pb_Filter *filter, const pb_Device *device);
-    bool (*suits)(const pb_Filter *filter, const pb_Device *device, int lanes);
+    bool (*suits)(const pb_Filter *filter, const pb_Plan *plan, int lanes);
     pb_CpuShape (*plan)(const pb_Filter *filter, int lanes, pb_Plan *plan);
 } pb_CpuMethod;
 
@@ -28,8 +29,8 @@ extern const pb_CpuMethod pb_cpu_march, pb_cpu_fft, pb_cpu_ring;
 
 void pb_PlanTunedCpuFilter(const pb_Filter *filter, pb_Plan *plan);
 
-/* Rows that are an odd number of cache lines apart do not compete for the cache's sets. With a
- * power of two, streamed stores ran at half speed. */
+/* Rows that are a large power of two apart compete for the cache's sets, and streamed stores to
+ * them run at half speed. */
 static inline int pb_OddMultiple(int value, int step) {
     return (PB_DIVIDE_UP(value, step) | 1) * step;
 }

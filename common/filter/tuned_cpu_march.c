@@ -14,8 +14,8 @@ static bool fits(const pb_Filter *filter, const pb_Device *device) {
 }
 
 /* Past these sizes the ring wins, as it converts each value once and needs fewer registers. */
-static bool suits(const pb_Filter *filter, const pb_Device *device, int lanes) {
-    (void)device;
+static bool suits(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
+    (void)plan;
     bool converts = filter->type != PB_F32;
     int side = PB_MAX(filter->mask_width, filter->mask_height);
     if (lanes < 16)
@@ -23,11 +23,12 @@ static bool suits(const pb_Filter *filter, const pb_Device *device, int lanes) {
     return side <= (filter->separable && converts ? 5 : 7);
 }
 
-/* Bytes gain most from four, which lets their taps share vectors. */
+/* Four where all the weights still fit. Bytes convert more cheaply in fours, so for them it is
+ * enough that the sums fit. */
 static int default_tile_vectors(const pb_Filter *filter, int lanes) {
     bool bytes = filter->type == PB_U8 && filter->out_type == PB_U8;
-    int wanted = bytes ? -SPARE_REGISTERS : filter->taps;
-    return free_registers(filter, lanes, 4) >= wanted ? 4 : 2;
+    int room = free_registers(filter, lanes, 4);
+    return (bytes ? room + SPARE_REGISTERS >= 0 : room >= filter->taps) ? 4 : 2;
 }
 
 static pb_CpuShape plan_march(const pb_Filter *filter, int lanes, pb_Plan *plan) {

@@ -18,6 +18,9 @@
 #define LEFT_VALUES (LEFT * CHANNELS)
 #define RIGHT_VALUES (REACH - LEFT_VALUES)
 
+/* Fails to compile if the host has given too little. */
+#define NEEDS_SCRATCH(floats) typedef char scratch_suffices[(floats) <= SCRATCH_FLOATS ? 1 : -1]
+
 typedef struct {
     int x, values; /* Along the output's rows. */
     int y, rows;   /* Within the band. */
@@ -32,8 +35,12 @@ INLINE int share_start(int total, int step, int shares, int index) {
     return min((steps / shares * index + min(steps % shares, index)) * step, total);
 }
 
-kernel void filter_cpu(INPUT input, Weights weights, global Result *restrict output,
-                       BAND_PARAMETERS, global float *restrict scratch) {
+/* The hint stops Intel's compiler from vectorising across work-items. That gains nothing in groups
+ * of one, and takes many times as long to build. */
+kernel __attribute__((vec_type_hint(Floats))) void filter_cpu(INPUT input, Weights weights,
+                                                              global Result *restrict output,
+                                                              BAND_PARAMETERS,
+                                                              global float *restrict scratch) {
     const Band band = BAND;
     int across = get_global_size(0), down = get_global_size(1);
     int i = get_global_id(0), j = get_global_id(1);

@@ -5,15 +5,14 @@
  * own window. So a result is kept only where it is large enough for the bound to hold. Any other
  * tile, as in a black area or in a patch with a NaN, is summed directly.
  *
- * SIDE          Pixels along a patch: 128
- * PATCH_VALUES  The results that a patch gives in a row...
- * PATCH_ROWS    ...and in a column; both are whole tiles
+ * YIELD_VALUES  The results that a patch gives in a row...
+ * YIELD_ROWS    ...and in a column; both are whole tiles
  * FLOATS_PITCH  Floats from one row of a pair of patches to the next */
 #include "filter_cpu_fft_plane.cl"
 #include "filter_cpu_tile.cl"
 
 #define TAPS (MASK_WIDTH * MASK_HEIGHT)
-#define PAIR_VALUES (PATCH_VALUES + SIDE_VALUES)
+#define PAIR_VALUES (YIELD_VALUES + SIDE_VALUES)
 
 /* Returns the sum of the weights' magnitudes. */
 INLINE double find_spectrum(global Work *work, const double2 *roots, Weights weights) {
@@ -25,7 +24,7 @@ INLINE double find_spectrum(global Work *work, const double2 *roots, Weights wei
         work->patches[tap / MASK_WIDTH][tap % MASK_WIDTH * CHANNELS] = weights[tap];
         magnitudes += fabs(weights[tap]);
     }
-    transform_patches(work, roots);
+    fill_plane(work, roots);
     for (int row = 0; row < PLANE_ROWS; row++)
         transform_row(work, roots, row, 0, true);
     return magnitudes;
@@ -48,21 +47,23 @@ INLINE void read_patches(INPUT input, Band band, Strip part, global Work *work) 
 INLINE void prefetch_patches(INPUT input, Band band, Strip part, int share, int shares) {
     for (int y = share; y < SIDE; y += shares) {
         int end = window_row(band, part.y + y) * input_values(band) + part.x + part.values;
-        for (int x = 0; x < 2 * PATCH_VALUES; x += LINE_VALUES)
+        for (int x = 0; x < 2 * YIELD_VALUES; x += LINE_VALUES)
             prefetch_line(input + end + RIGHT_VALUES + LINE_VALUES - 1 + x);
     }
 }
 
-/* The least magnitude of a result that can be kept, or NaN if there is none. With roots that are
- * within 4 ulp, a transform's relative error in the 2-norm is under 2^-45 (Higham, Accuracy and
- * Stability of Numerical Algorithms, 24.1). Three of them and a product are off by under 2^-43 of
- * `scale`. The bound allows TAPS * 2^-24 of the result, and this takes half of that. */
+/* The least magnitude of a result that can be kept, or NaN if there is none. `scale` is the
+ * patches' 2-norm times the sum of the weights' magnitudes.
+ *
+ * With roots that are within 4 ulp, a transform's relative error in the 2-norm is under 2^-45. So
+ * three of them and a product are off by under 2^-43 of `scale`. The bound allows TAPS * 2^-24 of
+ * the sum of |weight * pixel|, which is no less than the result. This takes half of that. */
 INLINE float least_trusted(double scale) {
     float least = scale * 0x1p-18 / TAPS;
     if (!isfinite(least))
         return NAN;
 #if OUT_TYPE == U8 || OUT_TYPE == I32
-    /* Results below a quarter round to 0 whatever their error. */
+    /* A result under 1/4 then rounds to 0, as does the exact sum, which is within 2^-15 of it. */
     if (least <= 0.25f)
         return 0;
 #endif
@@ -109,17 +110,17 @@ INLINE void filter_strip(INPUT input, Weights weights, global Result *output, Ba
     double2 roots[SIDE];
     find_roots(roots);
     double magnitudes = find_spectrum(work, roots, weights);
-    for (int y = 0; y < strip.rows; y += PATCH_ROWS)
-        for (int x = 0; x < strip.values; x += 2 * PATCH_VALUES) {
-            Strip part = {strip.x + x, min(strip.values - x, 2 * PATCH_VALUES), strip.y + y,
-                          min(strip.rows - y, PATCH_ROWS)};
+    for (int y = 0; y < strip.rows; y += YIELD_ROWS)
+        for (int x = 0; x < strip.values; x += 2 * YIELD_VALUES) {
+            Strip part = {strip.x + x, min(strip.values - x, 2 * YIELD_VALUES), strip.y + y,
+                          min(strip.rows - y, YIELD_ROWS)};
             read_patches(input, band, part, work);
-            float least = least_trusted(transform_patches(work, roots) * magnitudes);
+            float least = least_trusted(fill_plane(work, roots) * magnitudes);
             for (int line = 0; line < PLANE_ROWS * CHANNELS; line++) {
                 transform_row(work, roots, line / CHANNELS, line % CHANNELS, false);
                 prefetch_patches(input, band, part, line, PLANE_ROWS * CHANNELS);
             }
-            for (int column = 0; column < PATCH_VALUES; column += DOUBLES)
+            for (int column = 0; column < YIELD_VALUES; column += DOUBLES)
                 restore_columns(work, roots, column);
             write_part(output, band, part, work, weights, least);
         }

@@ -10,6 +10,8 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #include "filter_cpu.cl"
 
+#define SIDE (4 * 4 * 8)
+
 #if LANES == 16
 #define DOUBLES 8
 #elif LANES == 8
@@ -116,11 +118,11 @@ INLINE void take_wide_steps(global Complex *line, const double2 *roots, bool bac
 typedef union {
     Doubles all;
     double lanes[DOUBLES];
-} Lanes;
+} DoubleLanes;
 
 /* Cuts both into runs of `size` lanes, and swaps the odd runs of `a` with the even runs of `b`. */
 INLINE void exchange(Doubles *a, Doubles *b, int size) {
-    Lanes one = {*a}, other = {*b}, evens, odds;
+    DoubleLanes one = {*a}, other = {*b}, evens, odds;
 #pragma unroll
     for (int lane = 0; lane < DOUBLES; lane++) {
         evens.lanes[lane] = lane & size ? other.lanes[lane ^ size] : one.lanes[lane];

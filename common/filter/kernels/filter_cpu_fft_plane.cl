@@ -3,7 +3,7 @@
  *
  *     patch[y][x] --columns--> plane[ky / DOUBLES][channel][pixel], with ky % DOUBLES in the lanes
  *
- * Two patches, PATCH_VALUES apart, are the real and the imaginary part of one transform. The mask
+ * Two patches, YIELD_VALUES apart, are the real and the imaginary part of one transform. The mask
  * is real, so their results stay apart. */
 #include "filter_cpu_fft_line.cl"
 
@@ -16,10 +16,10 @@ typedef struct {
     Complex plane[PLANE_ROWS][CHANNELS][SIDE + 1];
     Complex spectrum[PLANE_ROWS][SIDE]; /* The mask's, over SIDE squared. */
     Complex line[SIDE];
-    float patches[SIDE][FLOATS_PITCH], results[PATCH_ROWS][FLOATS_PITCH];
+    float patches[SIDE][FLOATS_PITCH], results[YIELD_ROWS][FLOATS_PITCH];
 } Work;
 
-typedef char work_fits[sizeof(Work) <= SCRATCH_FLOATS * sizeof(float) ? 1 : -1];
+NEEDS_SCRATCH(sizeof(Work) / sizeof(float));
 
 typedef VECTOR(float, DOUBLES) Narrow;
 #define NARROW(floats) (*(global Narrow *)(floats))
@@ -40,7 +40,7 @@ INLINE void transform_columns(global Work *work, const double2 *roots, int x, Do
         for (int k = 0; k < 4; k++) {
             global const float *floats = work->patches[first + k * SIDE / 4] + x;
             points[k].re = TO_DOUBLES(NARROW(floats));
-            points[k].im = TO_DOUBLES(NARROW(floats + PATCH_VALUES));
+            points[k].im = TO_DOUBLES(NARROW(floats + YIELD_VALUES));
             sum += points[k].re * points[k].re;
             sum += points[k].im * points[k].im;
         }
@@ -94,9 +94,9 @@ INLINE void restore_columns(global Work *work, const double2 *roots, int x) {
 #pragma unroll
         for (int k = 0; k < 4; k++) {
             int y = first + k * SIDE / 4;
-            if (y < PATCH_ROWS) {
+            if (y < YIELD_ROWS) {
                 NARROW(work->results[y] + x) = TO_NARROW(swapped(points[k]).re);
-                NARROW(work->results[y] + x + PATCH_VALUES) = TO_NARROW(swapped(points[k]).im);
+                NARROW(work->results[y] + x + YIELD_VALUES) = TO_NARROW(swapped(points[k]).im);
             }
         }
     }
@@ -136,8 +136,8 @@ INLINE void transform_row(global Work *work, const double2 *roots, int row, int 
 }
 
 /* Takes the patches into the plane, and returns the root of the sum of their squares. */
-INLINE double transform_patches(global Work *work, const double2 *roots) {
-    Lanes squares = {(Doubles)0};
+INLINE double fill_plane(global Work *work, const double2 *roots) {
+    DoubleLanes squares = {(Doubles)0};
     for (int x = 0; x < SIDE_VALUES; x += DOUBLES)
         transform_columns(work, roots, x, &squares.all);
     double sum = 0;

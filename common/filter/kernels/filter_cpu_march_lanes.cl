@@ -4,8 +4,8 @@
 #include "filter_cpu.cl"
 
 #if defined(X86) && TYPE == U8 && OUT_TYPE == U8 && TILE_VECTORS == 4
-/* Vector `i` has byte `i` of every word. One byte further on it is vector `i + 1`, so a row needs
- * three more vectors than the mask has columns, and not four times as many. */
+/* Vector `i` has byte `i` of every word. One byte further on it is vector `i + 1`, so all
+ * the taps of a row need only REACH + 4 vectors, and each takes one cheap mask. */
 INLINE Floats read_vector(global const Value *values, int i, int u) {
     int first = i + u * CHANNELS, start = min(first, REACH);
     Words words = *(global const UnalignedWords *)(values + start);

@@ -92,6 +92,8 @@ INLINE void store_tile_row(const Floats sums[TILE_VECTORS], global Result *resul
     for (int i = 0; i < TILE_VECTORS; i++) {
 #if OUT_TYPE == F32
         STORE(sums[i], (global Floats *)results + i);
+#elif OUT_TYPE == I32
+        STORE(round_to_ints(sums[i]), (global Words *)results + i);
 #elif defined(X86) && OUT_TYPE == F16
         STORE(AS(WIDE(short), TO_HALVES(sums[i])), (global WIDE(short) *)results + i);
 #else

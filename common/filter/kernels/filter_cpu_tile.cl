@@ -72,7 +72,7 @@ INLINE void add_mask_column(Tile sums, global const float *const *window, int x,
             add_window_row(sums, weights, window[row] + x, column, row, false);
 }
 
-/* Rows past the last one go to its place, before it does. With a condition instead, compilers move
+/* Rows past the last one are written onto it first. With a condition instead, compilers move
  * each row's sums under it, and no loaded vector is shared. */
 INLINE void store_tile(Tile sums, global Result *results, int pitch, int rows) {
 #pragma unroll

@@ -1,5 +1,5 @@
-/* The x86 instructions that the CPU shape uses, for vectors of 8 or 16 floats. Where X86 is not
- * defined, filter_cpu_memory.cl has a portable body for each use. */
+/* The x86 instructions that the CPU shape uses, for vectors of 8 or 16 floats. Each use has a
+ * portable body beside it, for where X86 is not defined. */
 #if defined(__clang__) && defined(__AVX2__) && LANES == 8
 #define X86(instruction) __builtin_ia32_##instruction##256
 #define TO_NEAREST_INTS(sums) __builtin_ia32_cvtps2dq256(sums)

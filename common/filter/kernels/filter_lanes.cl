@@ -23,6 +23,12 @@ Floats load_values(global const Value *values) {
 #endif
 }
 
+WIDE(int) round_to_ints(Floats sums) {
+    Floats whole = isnan(sums) ? 0.0f : ROUND(sums);
+    WIDE(int) in_range = WIDE(convert_int)(clamp(whole, -0x1p31f, 0x1.fffffep30f));
+    return whole >= 0x1p31f ? INT_MAX : in_range;
+}
+
 void store_results(Floats sums, global Result *results) {
 #if OUT_TYPE == U8
     STORE_LANES(WIDE(convert_uchar)(fmin(fmax(ROUND(sums), 0.0f), 255.0f)), results);
@@ -31,8 +37,6 @@ void store_results(Floats sums, global Result *results) {
 #elif OUT_TYPE == F32
     STORE_LANES(sums, results);
 #else
-    Floats whole = isnan(sums) ? 0.0f : ROUND(sums);
-    WIDE(int) in_range = WIDE(convert_int)(clamp(whole, -0x1p31f, 0x1.fffffep30f));
-    STORE_LANES(whole >= 0x1p31f ? INT_MAX : in_range, results);
+    STORE_LANES(round_to_ints(sums), results);
 #endif
 }
