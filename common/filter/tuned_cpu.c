@@ -10,11 +10,12 @@ static const pb_CpuMethod *const methods[] = {&pb_cpu_march, &pb_cpu_fft, &pb_cp
 
 /* The first that suits, else the last. */
 static int best_method(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
-    int index = 0;
-    while (methods[index]->suits && !(methods[index]->fits(filter, plan->device) &&
-                                      methods[index]->suits(filter, plan, lanes)))
-        index++;
-    return index;
+    const int last = (int)PB_COUNT(methods) - 1;
+    for (int index = 0; index < last; index++)
+        if (methods[index]->fits(filter, plan->device) &&
+            methods[index]->suits(filter, plan, lanes))
+            return index;
+    return last;
 }
 
 static bool has_large_sums(const pb_Filter *filter) {

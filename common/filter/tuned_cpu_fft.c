@@ -1,12 +1,11 @@
 /* The CPU shape's method for large masks. kernels/filter_cpu_fft.cl says how it keeps the bound. */
 #include "tuned_cpu.h"
 
+#include <string.h>
+
 enum { SIDE = 128, TILE_VALUES = 16 }; /* The kernel's steps are made for this side. */
 
 _Static_assert(PB_MAX_MASK_SIDE <= SIDE / 2, "The mask must not reach a pair's second patch");
-
-/* What each value of a patch costs, in the multiply-adds that a direct sum does in that time. */
-enum { COST_IN_TAPS = 130 };
 
 /* The results that one patch gives, as whole tiles. */
 typedef struct {
@@ -27,13 +26,19 @@ static bool fits(const pb_Filter *filter, const pb_Device *device) {
     return !filter->separable && device->has_double;
 }
 
+/* What each value of a patch costs, in the multiply-adds that a direct sum does in that time. AMD's
+ * cores add beside their multipliers, and a transform is mostly additions. */
+static int cost_in_taps(const pb_Device *device) {
+    return strstr(device->name, "AMD") ? 130 : 250;
+}
+
 /* Patches go in pairs, and a turn goes on transforming the mask. */
 static bool suits(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
     Yield yield = find_yield(filter, lanes);
     int values = filter->out_width * filter->channels, cores = plan->device->compute_units;
     int pairs = PB_DIVIDE_UP(values, 2 * yield.values) * PB_DIVIDE_UP(plan->band.rows, yield.rows);
-    double turns = PB_DIVIDE_UP(pairs, cores) + 1;
-    return turns * 2 * SIDE * SIDE * filter->channels * COST_IN_TAPS <
+    int turns = PB_DIVIDE_UP(pairs, cores) + 1;
+    return 2.0 * turns * SIDE * SIDE * filter->channels * cost_in_taps(plan->device) <
            (double)values * plan->band.rows * filter->taps / cores;
 }
 
