@@ -63,6 +63,20 @@ def test_the_goal(figures, met):
     assert score(**figures).meets_goal == met
 
 
+def test_rounds_keep_the_best_of_each_side_and_of_the_limit():
+    rounds = [score(ours=2, peer=9, limit=1), score(ours=4, peer=3, limit=0.5), score(ours=3)]
+    best = rounds[2].best_with(rounds[1].best_with(rounds[0]))
+    assert (best.ms, best.ratio, best.share) == (2, 1.5, 0.05)
+    assert len(best.timings) == 1
+    assert Score.from_json(best.to_json()) == best
+
+
+def test_a_good_round_does_not_hide_a_wrong_one():
+    good, wrong = score(), score(status="mismatch")
+    assert good.best_with(wrong).ms is None
+    assert wrong.best_with(good).ms is None
+
+
 def test_the_table_is_worst_first_and_sums_up():
     text = table.markdown(
         [

@@ -24,6 +24,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     add("--device", default="-", help="as for `run`; default: the first GPU, else the first device")
     add("--cells", type=_words, default="all", help="all, main, smoke, patterns or names: A,B,...")
     add("--peers", type=_words, help="none, or names: A,B,...; default: all that suit the device")
+    add("--rounds", type=int, default=1, help="time each cell this often, and keep the best")
     add("--sad-kernel", type=Path, metavar="FILE.cl", help="Parboil kernels to time as a peer")
     add("--results", type=Path, default=_BUILD / "peers.jsonl", help="the file to append to")
     add("--show", action="store_true", help="time nothing; print the results file's tables")
@@ -61,18 +62,20 @@ def _show(path: Path) -> None:
 
 def _run(chosen: board.Board, path: Path) -> list[Score]:
     """Prints the table of the finished cells, even if it is interrupted."""
-    scores = []
+    scores: dict[str, Score] = {}
+    total = len(chosen.cells) * chosen.rounds
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("a") as results, closing(board.run(chosen)) as running:
         try:
-            for score in running:
-                scores.append(score)
+            for count, latest in enumerate(running, start=1):
+                earlier = scores.get(latest.cell)
+                score = scores[latest.cell] = latest.best_with(earlier) if earlier else latest
                 print(score.to_json(), file=results, flush=True)
-                print(f"{len(scores)}/{len(chosen.cells)} {table.row(score)}", file=sys.stderr)
+                print(f"{count}/{total} {table.row(score)}", file=sys.stderr)
         finally:
             if scores:
-                print(table.markdown(scores), flush=True)
-    return scores
+                print(table.markdown(list(scores.values())), flush=True)
+    return list(scores.values())
 
 
 def main(argv: list[str]) -> int:
@@ -80,12 +83,16 @@ def main(argv: list[str]) -> int:
     if options.show:
         _show(options.results)
         return Status.DONE
+    if options.rounds < 1:
+        raise CommandError(f"--rounds must be 1 or more, not {options.rounds}", Status.BAD_USAGE)
     if options.sad_kernel and not options.sad_kernel.is_file():
         raise CommandError(f"--sad-kernel {options.sad_kernel} is not a file")
     device = ours.find_device(options.bin, options.device)
     kind = ours.kind_of(device)
     chosen_cells, peers = cells.choose(options.cells, kind), _choose_peers(options.peers, kind)
-    chosen = board.Board(options.bin, device, chosen_cells, peers, options.sad_kernel)
+    chosen = board.Board(
+        options.bin, device, chosen_cells, peers, options.sad_kernel, options.rounds
+    )
     statuses = {score.record["status"] for score in _run(chosen, options.results)}
     if "mismatch" in statuses:
         return Status.MISMATCH

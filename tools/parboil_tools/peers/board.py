@@ -29,6 +29,7 @@ class Board:
     cells: list[Cell]
     peers: list[Peer]
     sad_kernel: Path | None = None
+    rounds: int = 1
 
 
 @contextmanager
@@ -89,4 +90,5 @@ def run(board: Board) -> Generator[Score, None, None]:
             servers = stack.enter_context(closing(ours.Servers(board.executables, board.device)))
             contest = _Contest(board, servers, workers)
         print(f"Data and kernels took {seconds['setup']:.0f} s", file=sys.stderr)
-        yield from map(contest.score, cases, records)
+        for _ in range(board.rounds):
+            yield from map(contest.score, cases, records)

@@ -1,7 +1,8 @@
 """One cell's figures, as a line of the results file, and the goal that they are held to."""
 
 import json
-from dataclasses import asdict, dataclass
+import math
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 from .measure import Timing
@@ -17,6 +18,7 @@ class Score:
     timings: list[Timing]  # every call of every peer
     peers: dict[str, str]  # each peer's version, or why it is missing
     seconds: dict[str, float]  # how long the scoreboard spent on us and on each peer
+    other_limits_ms: list[float] = field(default_factory=list)  # from rounds where we were slower
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
@@ -25,6 +27,22 @@ class Score:
     def from_json(cls, line: bytes) -> Self:
         fields = json.loads(line)
         return cls(**{**fields, "timings": [Timing(**timing) for timing in fields["timings"]]})
+
+    def best_with(self, earlier: Self) -> Self:
+        """Each side's best of two rounds. A round that we did not pass is never made good."""
+        better, worse = sorted((earlier, self), key=lambda score: score.ms or 0)
+        if better.ms is None:
+            return better
+        timings = sorted(earlier.timings + self.timings, key=lambda t: -(t.ms or math.inf))
+        return replace(
+            better,
+            timings=list({(timing.peer, timing.call): timing for timing in timings}.values()),
+            other_limits_ms=better.other_limits_ms + worse.limits_ms,
+        )
+
+    @property
+    def limits_ms(self) -> list[float]:
+        return [ms for ms in (self.record["limit_ms"], *self.other_limits_ms) if ms]
 
     @property
     def ms(self) -> float | None:
@@ -41,7 +59,7 @@ class Score:
 
     @property
     def share(self) -> float | None:
-        return self.record["limit_ms"] / self.ms if self.ms and self.record["limit_ms"] else None
+        return min(self.limits_ms) / self.ms if self.ms and self.limits_ms else None
 
     @property
     def progress(self) -> float:
