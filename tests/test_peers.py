@@ -67,7 +67,7 @@ def test_rounds_keep_the_best_of_each_side_and_of_the_limit():
     rounds = [score(ours=2, peer=9, limit=1), score(ours=4, peer=3, limit=0.5), score(ours=3)]
     best = rounds[2].best_with(rounds[1].best_with(rounds[0]))
     assert (best.ms, best.ratio, best.share) == (2, 1.5, 0.05)
-    assert len(best.timings) == 1
+    assert {timing.peer: timing.ms for timing in best.timings} == {"slow": 27, "fast": 3}
     assert Score.from_json(best.to_json()) == best
 
 
