@@ -48,9 +48,13 @@ INLINE void copy_values(global const Value *source, global Value *target) {
     *(global Values *)target = *(global const Values *)source;
 }
 
-/* Brings a line into the second cache. The address need not be valid. */
+/* These bring a line into the second cache, and the first. The address need not be valid. */
 INLINE void prefetch_line(global const Value *values) {
     __builtin_prefetch((const void *)(size_t)values, 0, 2);
+}
+
+INLINE void prefetch_near(global const Value *values) {
+    __builtin_prefetch((const void *)(size_t)values, 0, 3);
 }
 #else
 #define load_floats(floats) LOAD_LANES(floats)
@@ -58,6 +62,7 @@ INLINE void prefetch_line(global const Value *values) {
 #define read_values(values) load_values(values)
 #define copy_values(source, target) STORE_LANES(LOAD_LANES(source), target)
 #define prefetch_line(values) (void)(values)
+#define prefetch_near(values) (void)(values)
 #endif
 
 #if defined(X86) && OUT_TYPE == U8

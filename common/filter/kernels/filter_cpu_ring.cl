@@ -89,33 +89,30 @@ INLINE void copy_chunk(global const float *source, global Floats *target) {
  * row pass works in place, and leaves its results MARGIN to the left. */
 INLINE void add_row(INPUT input, Weights weights, Band band, Strip strip, int y, global float *ring,
                     Tiles *tiles) {
-    int row = window_row(band, strip.y + y);
+    Row row = find_row(input, band, strip, y, ring);
+    Row next = find_row(input, band, strip, y + 1, ring);
+    convert_ends(input, band, strip, next, y < 0);
+    if (y < 0)
+        return;
     /* A long column can meet many rows of border that are all the same. */
     bool repeats = false;
 #if SEPARABLE && !ONE_STRETCH
-    repeats = y > 0 && row == window_row(band, strip.y + y - 1);
+    repeats = y > 0 && row.index == window_row(band, strip.y + y - 1);
 #endif
-    Inner inner = find_inner(band, strip, row);
-    global const Value *source = input + max(row, 0) * input_values(band) + strip.x;
-    global const Value *later = source + AHEAD * input_values(band);
-    global float *target = ring_row(ring, y);
-    /* Past the end, converting a spare chunk costs less than a branch among the sums would. */
-    global float *spare = ring - MARGIN + RING_ROWS * RING_PITCH;
-    const Chunk idle = {(global const Value *)spare, (global Floats *)(spare + CHUNK_VALUES)};
+    global const Value *later = row.source + AHEAD * input_values(band);
     if (AHEAD)
         prefetch_halo(later, strip);
     for (int x = 0; x < strip.values; x += CHUNK_VALUES) {
-        global const float *floats = target;
+        global const float *floats = row.target;
 #if !NEEDS_CONVERSION
-        floats = x >= inner.begin && x < inner.end ? source : target;
+        floats = x >= row.begin && x < row.end ? row.source : row.target;
 #endif
-        global Floats *filtered = (global Floats *)(target + x - MARGIN);
+        global Floats *filtered = (global Floats *)(row.target + x - MARGIN);
         if (repeats)
             copy_chunk(ring_row(ring, y - 1) + x - MARGIN, filtered);
         else if (SEPARABLE)
             filter_chunk(floats + x - LEFT_VALUES, weights, filtered);
-        Chunk chunk = {source + x + LEAD, (global Floats *)(target + x + LEAD)};
-        chunk = x + LEAD < inner.end ? chunk : idle;
+        Chunk chunk = chunk_ahead(row, next, x, ring);
         chunk.later = later + x;
         advance(tiles, weights, band.pitch, chunk);
     }
@@ -134,10 +131,7 @@ INLINE void filter_strip(INPUT input, Weights weights, global Result *output, Ba
         global Result *results = output + (strip.y + max(y, 0)) * band.pitch + strip.x;
         Tiles tiles = {window, results, strip.rows - y, 0, y < 0 ? 0 : strip.values};
 #pragma unroll 1
-        for (int row = max(y + WINDOW_ROWS, -1); row < y + WINDOW_ROWS + TILE_ROWS; row++) {
-            convert_ends(input, band, strip, row + 1, ring);
-            if (row >= 0)
-                add_row(input, weights, band, strip, row, ring, &tiles);
-        }
+        for (int row = max(y + WINDOW_ROWS, -1); row < y + WINDOW_ROWS + TILE_ROWS; row++)
+            add_row(input, weights, band, strip, row, ring, &tiles);
     }
 }

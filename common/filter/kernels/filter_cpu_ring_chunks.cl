@@ -18,11 +18,15 @@ typedef struct {
     global const Value *later; /* One to prefetch. */
 } Chunk;
 
+/* Floats that stay where they are come to the first cache instead. A short row pass is bound by
+ * memory, and loses by that. */
 INLINE void move_vector(Chunk chunk, int i) {
     if (AHEAD && i * LANES % LINE_VALUES == 0)
         prefetch_line(chunk.later + i * LANES);
     if (NEEDS_CONVERSION)
         chunk.target[i] = read_values(chunk.source + i * LANES);
+    else if (MASK_WIDTH > 12)
+        prefetch_near(chunk.source + i * LANES);
 }
 
 INLINE void move_chunk(Chunk chunk) {

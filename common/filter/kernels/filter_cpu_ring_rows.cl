@@ -5,7 +5,7 @@
 /* Room for the left border, such that what follows starts a cache line. */
 #define MARGIN ((LEFT_VALUES + 15) / 16 * 16)
 /* Conversion runs this far ahead of the row pass, so that its stores have reached the cache. */
-#define LEAD (SEPARABLE ? whole_chunks(RIGHT_VALUES) + CHUNK_VALUES : 0)
+#define LEAD (SEPARABLE ? whole_chunks(NEEDS_CONVERSION * RIGHT_VALUES) + CHUNK_VALUES : 0)
 
 NEEDS_SCRATCH(RING_ROWS *RING_PITCH + 2 * CHUNK_VALUES);
 
@@ -17,41 +17,54 @@ INLINE global float *ring_row(global float *ring, int y) {
     return ring + (uint)y % RING_ROWS * RING_PITCH;
 }
 
-/* The chunks of a strip's row that the main loop reads straight from the image. */
+/* A row of the strip's window. */
 typedef struct {
-    int begin, end;
-} Inner;
+    int index; /* In the input, or -1 for zeros. */
+    global const Value *source;
+    global float *target;
+    int begin, end; /* The chunks that the main loop reads straight from the image, in its turn. */
+} Row;
 
-INLINE Inner find_inner(Band band, Strip strip, int row) {
-    int reach = NEEDS_CONVERSION ? 0 : RIGHT_VALUES;
+INLINE Row find_row(INPUT input, Band band, Strip strip, int y, global float *ring) {
+    int index = window_row(band, strip.y + y), reach = NEEDS_CONVERSION ? 0 : RIGHT_VALUES;
     int end = min(strip.values + CHUNK_VALUES - 1, input_values(band) - strip.x - reach);
-    end = row < 0 ? 0 : max(end, 0) / CHUNK_VALUES * CHUNK_VALUES;
+    end = index < 0 ? 0 : max(end, 0) / CHUNK_VALUES * CHUNK_VALUES;
     int begin = NEEDS_CONVERSION ? LEAD : whole_chunks(max(LEFT_VALUES - strip.x, 0));
-    return (Inner){min(begin, end), end};
+    return (Row){index, input + max(index, 0) * input_values(band) + strip.x, ring_row(ring, y),
+                 min(begin, end), end};
 }
 
-/* Converts the rest of row `y` of the strip's window. */
-INLINE void convert_ends(INPUT input, Band band, Strip strip, int y, global float *ring) {
-    int row = window_row(band, strip.y + y);
-    Inner inner = find_inner(band, strip, row);
-    global float *target = ring_row(ring, y);
+INLINE Chunk chunk_at(Row row, int x) {
+    return (Chunk){row.source + x, (global Floats *)(row.target + x), row.source + x};
+}
+
+/* The chunk to convert while the one at `x` is filtered: one LEAD further on, which may be in the
+ * next row. Past those, converting a spare chunk costs less than a branch among the sums would. */
+INLINE Chunk chunk_ahead(Row row, Row next, int x, global float *ring) {
+    global float *spare = ring - MARGIN + RING_ROWS * RING_PITCH;
+    const Chunk idle = {(global const Value *)spare, (global Floats *)(spare + CHUNK_VALUES)};
+    int past = x + LEAD - max(row.end, LEAD);
+    return past < 0 ? chunk_at(row, x + LEAD) : past < next.begin ? chunk_at(next, past) : idle;
+}
+
+/* Converts what the main loop does not. The first row has none before it to convert its lead. */
+INLINE void convert_ends(INPUT input, Band band, Strip strip, Row row, bool is_first) {
+    const int left = strip.x - LEFT_VALUES;
 #if NEEDS_CONVERSION
-    convert_span(input, band, row, strip.x - LEFT_VALUES, strip.x, target - LEFT_VALUES);
-    for (int x = 0; x < inner.begin; x += CHUNK_VALUES) {
-        global const Value *source = input + row * input_values(band) + strip.x + x;
-        move_chunk((Chunk){source, (global Floats *)(target + x), source});
-    }
-    int tail = inner.end;
+    convert_span(input, band, row.index, left, strip.x, row.target - LEFT_VALUES);
+    for (int x = 0; is_first && x < row.begin; x += CHUNK_VALUES)
+        move_chunk(chunk_at(row, x));
+    int tail = row.end;
 #else
-    if (inner.begin > 0)
-        convert_span(input, band, row, strip.x - LEFT_VALUES, strip.x + inner.begin + RIGHT_VALUES,
-                     target - LEFT_VALUES);
-    if (inner.end >= strip.values)
+    if (row.begin > 0)
+        convert_span(input, band, row.index, left, strip.x + row.begin + RIGHT_VALUES,
+                     row.target - LEFT_VALUES);
+    if (row.end >= strip.values)
         return;
-    int tail = inner.end - LEFT_VALUES;
+    int tail = row.end - LEFT_VALUES;
 #endif
-    convert_span(input, band, row, strip.x + tail, strip.x + strip.values + RIGHT_VALUES,
-                 target + tail);
+    convert_span(input, band, row.index, strip.x + tail, strip.x + strip.values + RIGHT_VALUES,
+                 row.target + tail);
 }
 
 /* The last chunk overhangs the strip. Its sums go in the output's padding, but stale data there
