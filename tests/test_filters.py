@@ -167,7 +167,11 @@ def test_every_half_survives_a_round_trip(agrees):
             "opencl_tuned",
             "shape=cpu,method=ring,lanes=4,tile_rows=6,ring_kib=16,stream=1",
         ),
-        ("separable-conv", "opencl_tuned", "shape=cpu,method=ring,lanes=16,tile_rows=1"),
+        (
+            "separable-conv",
+            "opencl_tuned",
+            "shape=cpu,method=ring,lanes=16,tile_rows=1,items_per_core=8",
+        ),
         ("conv2d", "opencl_tuned", "shape=cpu,method=march,lanes=8,tile_vectors=1,block_rows=4"),
         ("conv2d", "opencl_tuned", "shape=cpu,method=fft,lanes=4"),
         ("separable-conv", "opencl_tuned", "shape=cpu,method=march,stream=1,items_per_core=8"),
@@ -196,11 +200,11 @@ def test_bands_join_up(serve, tmp_path, name, version, border):
     assert np.allclose(np.load(tmp_path / "banded.npy"), np.load(tmp_path / "whole.npy"), atol=1e-3)
 
 
-@pytest.mark.parametrize("mask", [3, 10, 21])
-def test_the_cpu_shape_on_many_cores(serve, mask):
-    """Each mask gets another method, and PoCL gets more threads than there are cores."""
+@pytest.mark.parametrize(("method", "mask"), [("march", 3), ("ring", 10), ("fft", 21)])
+def test_the_cpu_shape_on_many_cores(serve, method, mask):
+    """PoCL gets more threads than there are cores."""
     problem = ["--dataset", "random:2100x1300", "--type", "u8", "--mask-size", mask]
-    case = once("opencl_tuned", *problem, "--settings", "shape=cpu")
+    case = once("opencl_tuned", *problem, "--settings", f"shape=cpu,method={method}")
     [record] = serve("conv2d", [case], env={"POCL_MAX_PTHREAD_COUNT": 24})
     assert outcome(record) == PASSED
 
