@@ -19,7 +19,6 @@ static pb_CpuShape plan_ring(const pb_Filter *filter, int lanes, pb_Plan *plan) 
     plan->source = "filter_cpu_ring.cl";
     pb_Define(plan, "TILE_ROWS", tile_rows);
     pb_Define(plan, "RING_PITCH", pitch);
-
     pb_Define(plan, "AHEAD", pb_IntegerSetting(plan, "prefetch_rows", "0 2 3 4", 3));
     return (pb_CpuShape){
         .tile_vectors = TILE_VECTORS,

@@ -91,7 +91,7 @@ int border_index(int index, int size) {
     int period = BORDER == WRAP ? size : BORDER == REFLECT ? 2 * size : max(2 * size - 2, 1);
     index = modulo(index, period);
     return BORDER == WRAP ? index : min(index, period - index - (BORDER == REFLECT));
-#endif
+#else
     if (BORDER == WRAP)
         index += index < 0 ? size : index >= size ? -size : 0;
     if (BORDER == REFLECT)
@@ -99,6 +99,7 @@ int border_index(int index, int size) {
     if (BORDER == MIRROR)
         index = min(max(index, -index), 2 * size - 2 - index);
     return min(max(index, 0), size - 1);
+#endif
 }
 
 /* The input's row for a tap, or -1 for zeros. `y` is the output's row, within the band, plus the

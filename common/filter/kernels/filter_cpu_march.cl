@@ -16,7 +16,7 @@
 
 #define CARRIED_VECTORS (LAG * TILE_VECTORS)
 
-NEEDS_SCRATCH(BLOCK_ROWS *SPAN + LAG * STRIP);
+NEEDS_SCRATCH((BLOCK_ROWS * SPAN) + (LAG * STRIP));
 
 typedef struct {
     Floats held[HELD_WEIGHTS + 1]; /* An array cannot be empty. */

@@ -7,7 +7,7 @@
 /* Conversion runs this far ahead of the row pass, so that its stores have reached the cache. */
 #define LEAD (SEPARABLE ? whole_chunks(NEEDS_CONVERSION * RIGHT_VALUES) + CHUNK_VALUES : 0)
 
-NEEDS_SCRATCH(RING_ROWS *RING_PITCH + 2 * CHUNK_VALUES);
+NEEDS_SCRATCH(2 * CHUNK_VALUES + RING_ROWS * RING_PITCH);
 
 INLINE int whole_chunks(int values) {
     return (values + CHUNK_VALUES - 1) / CHUNK_VALUES * CHUNK_VALUES;

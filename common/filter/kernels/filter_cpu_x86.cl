@@ -1,5 +1,6 @@
 /* The x86 instructions that the CPU shape uses, for vectors of 8 or 16 floats. Each use has a
- * portable body beside it, for where X86 is not defined. */
+ * portable body beside it, for where X86 is not defined. EACH_PART lists a macro's result for the
+ * first lane of every 128 bits. */
 #if defined(__clang__) && defined(__AVX2__) && LANES == 8
 #define X86(instruction) __builtin_ia32_##instruction##256
 #define TO_NEAREST_INTS(sums) __builtin_ia32_cvtps2dq256(sums)
@@ -18,5 +19,4 @@
 #define EACH_PART(macro) macro(0), macro(4), macro(8), macro(12)
 #endif
 
-/* EACH_PART lists a macro's result for the first lane of every 128 bits. */
 #define AS(type, value) __builtin_astype(value, type)
