@@ -51,7 +51,7 @@ static inline int pb_FilterReach(const pb_Filter *filter) {
 }
 
 /* For a benchmark's pb_Benchmark. Results are by rows, and a layout's pitch counts values. */
-extern const pb_Option pb_mask_options[7], pb_separable_options[7];
+extern const pb_Option pb_mask_options[7], pb_separable_options[8];
 bool pb_LoadFilter(pb_Problem *problem, bool separable, pb_Error *error);
 bool pb_FillFilter(pb_Problem *problem, pb_Error *error);
 bool pb_VerifyFilter(const pb_Problem *problem, const pb_Result *result, pb_Error *error);

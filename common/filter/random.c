@@ -34,10 +34,21 @@ static void make_weights(const pb_Problem *problem, int part, int count, float *
         weights[pb_Random(seed, count + 1) % count] = 0;
 }
 
-void pb_MakeRandomWeights(const pb_Problem *problem, pb_Filter *filter) {
+/* Means keep the sum, and a zero weight stays one. */
+static void make_symmetric(float *weights, int count) {
+    for (int i = 0, j = count - 1; i < j; i++, j--)
+        weights[i] = weights[j] =
+            weights[i] == 0 || weights[j] == 0 ? 0 : (weights[i] + weights[j]) / 2;
+}
+
+void pb_MakeRandomWeights(const pb_Problem *problem, pb_Filter *filter, bool symmetric) {
     if (filter->separable) {
         make_weights(problem, ROW, filter->mask_width, filter->weights);
         make_weights(problem, COLUMN, filter->mask_height, filter->weights + filter->mask_width);
+        if (symmetric) {
+            make_symmetric(filter->weights, filter->mask_width);
+            make_symmetric(filter->weights + filter->mask_width, filter->mask_height);
+        }
     } else {
         make_weights(problem, ROW, filter->mask_width * filter->mask_height, filter->weights);
     }

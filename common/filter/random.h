@@ -4,7 +4,7 @@
 
 #include "filter.h"
 
-void pb_MakeRandomWeights(const pb_Problem *problem, pb_Filter *filter);
+void pb_MakeRandomWeights(const pb_Problem *problem, pb_Filter *filter, bool symmetric);
 
 /* `count` values of the image from value `first` on, before they are rounded to its type. */
 void pb_MakeRandomValues(const pb_Problem *problem, size_t first, size_t count, float *values);

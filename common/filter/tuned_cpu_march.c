@@ -20,15 +20,17 @@ static bool suits(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
     int side = PB_MAX(filter->mask_width, filter->mask_height);
     if (lanes < 16)
         return side <= 3 && (filter->separable || !converts);
-    return side <= (filter->separable && converts ? 5 : 7);
+    return side <= (!filter->separable ? 7 : converts ? 5 : 9);
 }
 
 /* Four where all the weights still fit. Bytes convert more cheaply in fours, so for them it is
- * enough that the sums fit. */
+ * enough that the sums fit. A row pass keeps even one vector's multiply-adds busy. */
 static int default_tile_vectors(const pb_Filter *filter, int lanes) {
     bool bytes = filter->type == PB_U8 && filter->out_type == PB_U8;
     int room = free_registers(filter, lanes, 4);
-    return (bytes ? room + SPARE_REGISTERS >= 0 : room >= filter->taps) ? 4 : 2;
+    if (bytes ? room + SPARE_REGISTERS >= 0 : room >= filter->taps)
+        return 4;
+    return filter->separable && free_registers(filter, lanes, 2) < filter->taps ? 1 : 2;
 }
 
 static pb_CpuShape plan_march(const pb_Filter *filter, int lanes, pb_Plan *plan) {

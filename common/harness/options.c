@@ -51,6 +51,11 @@ static const json_t *resolve(pb_Problem *problem, const char *name, const Form *
     return value;
 }
 
+bool pb_HasOption(const pb_Problem *problem, const char *name) {
+    const pb_Loader *loader = problem->loader;
+    return json_object_get(loader->given, name) || json_object_get(loader->of_dataset, name);
+}
+
 bool pb_IntegerOption(pb_Problem *problem, const char *name, int low, int high, int *value,
                       pb_Error *error) {
     Form form = {parse_integer, .low = low, .high = high};

@@ -82,6 +82,19 @@ INLINE Words pack_bytes(const Floats sums[TILE_VECTORS]) {
 }
 #endif
 
+/* `results` is aligned to the vector's size. */
+INLINE void store_vector(Floats sums, global Result *results) {
+#if OUT_TYPE == F32
+    STORE(sums, (global Floats *)results);
+#elif OUT_TYPE == I32
+    STORE(round_to_ints(sums), (global Words *)results);
+#elif defined(X86) && OUT_TYPE == F16
+    STORE(AS(WIDE(short), TO_HALVES(sums)), (global WIDE(short) *)results);
+#else
+    store_results(sums, results);
+#endif
+}
+
 /* One row of a tile. `results` is aligned to the row's size. */
 INLINE void store_tile_row(const Floats sums[TILE_VECTORS], global Result *results) {
 #if defined(X86) && OUT_TYPE == U8
@@ -94,16 +107,7 @@ INLINE void store_tile_row(const Floats sums[TILE_VECTORS], global Result *resul
     STORE(bytes.start, (global Row *)results);
 #else
 #pragma unroll
-    for (int i = 0; i < TILE_VECTORS; i++) {
-#if OUT_TYPE == F32
-        STORE(sums[i], (global Floats *)results + i);
-#elif OUT_TYPE == I32
-        STORE(round_to_ints(sums[i]), (global Words *)results + i);
-#elif defined(X86) && OUT_TYPE == F16
-        STORE(AS(WIDE(short), TO_HALVES(sums[i])), (global WIDE(short) *)results + i);
-#else
-        store_results(sums[i], results + i * LANES);
-#endif
-    }
+    for (int i = 0; i < TILE_VECTORS; i++)
+        store_vector(sums[i], results + i * LANES);
 #endif
 }

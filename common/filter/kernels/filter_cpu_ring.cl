@@ -17,6 +17,7 @@
  *
  * RING_PITCH Floats from one row of the ring to the next
  * AHEAD      How many rows ahead the image is prefetched; 0 for not at all */
+#include "filter_cpu_ring_fold.cl"
 #include "filter_cpu_ring_row_pass.cl"
 #include "filter_cpu_ring_rows.cl"
 
@@ -33,7 +34,8 @@ INLINE void move_part(Chunk chunk, int part) {
             move_vector(chunk, part * PART_VECTORS + i);
 }
 
-INLINE void sum_tile(Tile sums, global const float *const *window, int x, Weights mask,
+#if !SYMMETRY
+INLINE void sum_tile(Tile sums, global const float *const *window, int x, RingWeights mask,
                      Chunk chunk) {
     clear_tile(sums);
 #if ONE_STRETCH
@@ -51,6 +53,7 @@ INLINE void sum_tile(Tile sums, global const float *const *window, int x, Weight
     }
 #endif
 }
+#endif
 
 /* A row of tiles. */
 typedef struct {
@@ -61,14 +64,19 @@ typedef struct {
 } Tiles;
 
 /* Computes the next tile, if there is one, and converts a chunk meanwhile. */
-INLINE void advance(Tiles *tiles, Weights weights, int pitch, Chunk chunk) {
+INLINE void advance(Tiles *tiles, RingWeights weights, int pitch, Chunk chunk) {
     if (tiles->x >= tiles->end) {
         move_chunk(chunk);
         return;
     }
+    RingWeights mask = weights + (SEPARABLE ? MASK_WIDTH : 0);
+#if SYMMETRY
+    fold_tile(tiles->window, tiles->x, mask, chunk, tiles->results + tiles->x, pitch, tiles->rows);
+#else
     Tile sums;
-    sum_tile(sums, tiles->window, tiles->x, weights + (SEPARABLE ? MASK_WIDTH : 0), chunk);
+    sum_tile(sums, tiles->window, tiles->x, mask, chunk);
     store_tile(sums, tiles->results + tiles->x, pitch, tiles->rows);
+#endif
     tiles->x += TILE_VALUES;
 }
 
@@ -87,8 +95,8 @@ INLINE void copy_chunk(global const float *source, global Floats *target) {
 
 /* Brings row `y` of the strip's window into the ring, and computes a tile for each chunk of it. The
  * row pass works in place, and leaves its results MARGIN to the left. */
-INLINE void add_row(INPUT input, Weights weights, Band band, Strip strip, int y, global float *ring,
-                    Tiles *tiles) {
+INLINE void add_row(INPUT input, RingWeights weights, Band band, Strip strip, int y,
+                    global float *ring, Tiles *tiles) {
     Row row = find_row(input, band, strip, y, ring);
     Row next = find_row(input, band, strip, y + 1, ring);
     convert_ends(input, band, strip, next, y < 0);
@@ -122,6 +130,12 @@ INLINE void filter_strip(INPUT input, Weights weights, global Result *output, Ba
                          Strip strip, global float *scratch) {
     global float *ring = scratch + MARGIN;
     clear_overhang(strip, ring);
+#if SYMMETRY
+    float taps[MASK_WIDTH + MASK_HEIGHT];
+    scale_for_folding(weights, taps);
+#else
+    Weights taps = weights;
+#endif
     /* The steps above row 0 have no tiles, and only fill the ring. */
     const int above = (WINDOW_ROWS + TILE_ROWS) / TILE_ROWS * TILE_ROWS;
     for (int y = -above; y < strip.rows; y += TILE_ROWS) {
@@ -132,6 +146,6 @@ INLINE void filter_strip(INPUT input, Weights weights, global Result *output, Ba
         Tiles tiles = {window, results, strip.rows - y, 0, y < 0 ? 0 : strip.values};
 #pragma unroll 1
         for (int row = max(y + WINDOW_ROWS, -1); row < y + WINDOW_ROWS + TILE_ROWS; row++)
-            add_row(input, weights, band, strip, row, ring, &tiles);
+            add_row(input, taps, band, strip, row, ring, &tiles);
     }
 }

@@ -11,6 +11,13 @@
 #define NEEDS_CONVERSION 1
 #endif
 
+/* Folding keeps a scaled copy of the weights. */
+#if SYMMETRY
+typedef const float *RingWeights;
+#else
+typedef Weights RingWeights;
+#endif
+
 /* A chunk on its way into the ring. */
 typedef struct {
     global const Value *source;

@@ -14,7 +14,8 @@ typedef Floats ChunkSums[CHUNK_VECTORS];
 
 /* Adds a tap and the `sharers - 1` that share its vectors. Each round adds once to every sum, so
  * that no multiply-add waits for the one before. */
-INLINE void add_sharers(ChunkSums sums, global const float *values, Weights weights, int sharers) {
+INLINE void add_sharers(ChunkSums sums, global const float *values, RingWeights weights,
+                        int sharers) {
 #pragma unroll
     for (int round = 0; round < SHARERS; round++)
 #pragma unroll
@@ -34,7 +35,7 @@ INLINE void add_sharers(ChunkSums sums, global const float *values, Weights weig
 
 /* Adds two neighbouring taps that have no sharers. AVX-512 can make the second one's vectors from
  * the first one's. It shuffles words, as floats would get a slower instruction. */
-INLINE void add_neighbours(ChunkSums sums, global const float *values, Weights weights) {
+INLINE void add_neighbours(ChunkSums sums, global const float *values, RingWeights weights) {
 #if defined(X86) && LANES == 16
 #define SHIFTED(lane) lane + CHANNELS, lane + CHANNELS + 1, lane + CHANNELS + 2, lane + CHANNELS + 3
     global const volatile UnalignedWords *vectors = (global const volatile UnalignedWords *)values;
@@ -61,8 +62,8 @@ INLINE void add_neighbours(ChunkSums sums, global const float *values, Weights w
 #define UNROLL_TAPS _Pragma("unroll 1")
 #endif
 
-INLINE void add_taps(ChunkSums sums, global const float *values, Weights row, int first, int end,
-                     int sharers) {
+INLINE void add_taps(ChunkSums sums, global const float *values, RingWeights row, int first,
+                     int end, int sharers) {
     int paired = sharers == 1 ? (end - first) / 2 * 2 : 0;
     UNROLL_TAPS
     for (int u = first; u < end - paired; u++)
@@ -73,7 +74,7 @@ INLINE void add_taps(ChunkSums sums, global const float *values, Weights row, in
 }
 
 /* `filtered` may overlap the start of `values`. */
-INLINE void filter_chunk(global const float *values, Weights row, global Floats *filtered) {
+INLINE void filter_chunk(global const float *values, RingWeights row, global Floats *filtered) {
     ChunkSums sums;
 #pragma unroll
     for (int i = 0; i < CHUNK_VECTORS; i++)

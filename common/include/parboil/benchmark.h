@@ -116,5 +116,8 @@ bool pb_NamedOption(pb_Problem *problem, const char *name, const char *choices, 
 /* Takes `9x5`, width first, or `9` for both. */
 bool pb_SizeOption(pb_Problem *problem, const char *name, int most, int *width, int *height,
                    pb_Error *error);
+/* Whether the command line or the dataset gives it. Options identify a case, so ask this first for
+ * one that stored records lack: their cases then still match. */
+bool pb_HasOption(const pb_Problem *problem, const char *name);
 
 #endif
