@@ -22,10 +22,11 @@ static int choose_window_rows(const sad_Problem *sad, pb_Plan *plan, int lanes) 
                              PB_ROUND_UP(PB_DIVIDE_UP(sad->span, passes), FEWEST_ROWS));
 }
 
-/* Writing past the cache saves reading each line first, but is slower while the table fits. */
+/* Writing past the cache saves reading each line first, but is slower while most of the table fits.
+ */
 static int choose_streaming(const sad_Problem *sad, pb_Plan *plan) {
     uint64_t size = sad_result_size(sad, sad->rows, plan->layout);
-    return pb_IntegerSetting(plan, "streaming", "0 1", size > plan->device->cache);
+    return pb_IntegerSetting(plan, "streaming", "0 1", size > plan->device->cache / 2 * 3);
 }
 
 void sad_plan_cpu(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *plan) {

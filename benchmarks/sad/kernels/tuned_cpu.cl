@@ -62,10 +62,12 @@ typedef __global Vector *Sink;
 /* The table holds blocks in the order in which they are made: a streamed line that is left half
  * written can cost several times a whole one. */
 INLINE void take(Sink *sink, int block, Vector costs) {
-    if (STREAMING)
+    if (STREAMING) {
         STREAM_STORE(costs, *sink);
-    else
+    } else {
         **sink = costs;
+        fetch_early(*sink + 16384 / sizeof(Vector)); /* A store must wait for its line. */
+    }
     ++*sink;
 }
 #else

@@ -59,7 +59,7 @@ INLINE Vector repeat(uint4 part) {
 }
 
 /* Brings a line into the second cache. The address need not be valid. */
-INLINE void fetch_early(__global const uint8 *address) {
+INLINE void fetch_early(__global const void *address) {
 #ifdef X86
     __builtin_prefetch(address, 0, 2);
 #endif
