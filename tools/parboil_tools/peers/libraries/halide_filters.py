@@ -8,8 +8,10 @@ import math
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 from importlib.metadata import version
+from itertools import compress
+from operator import add
 from typing import Any
 
 import halide as hl
@@ -19,6 +21,7 @@ from ...arrays import Array
 from ..job import Call, Device, FilterJob
 
 _SMALL_MASK = 25  # taps
+_SHORT_ROW = 17  # taps; unstaged, the borders of a longer one take a minute to compile
 _TARGET = hl.get_host_target()
 _LANES = _TARGET.natural_vector_size(hl.Float(32))
 # An odd number of vectors keeps the rows of a power-of-two image out of one cache set.
@@ -32,6 +35,12 @@ class _Schedule:
     vectors: int  # with `rows`, the block of sums that stays in registers
     rows: int
     staged: bool  # whether the input is first copied into padded rows of floats
+    folded: tuple[bool, bool] = (False, False)  # whether the row and the column use their symmetry
+
+    def __str__(self) -> str:
+        folds = [f"{name} folded" for name in compress(("row", "column"), self.folded)]
+        staging = ["staged"] if self.staged else []
+        return ", ".join([f"{self.vectors}x{self.rows} vectors", *staging, *folds])
 
 
 def start(_: Device) -> str:
@@ -40,8 +49,15 @@ def start(_: Device) -> str:
 
 def _schedules(job: FilterJob) -> list[_Schedule]:
     rows = 6 if _LANES == 16 else 4  # AVX-512 has twice the registers.
-    if job.cell.separable or job.mask.size <= _SMALL_MASK:
-        return [_Schedule(2, rows, staged=False), _Schedule(2, rows, staged=True)]
+    plain = [_Schedule(2, rows, staged=False), _Schedule(2, rows, staged=True)]
+    if job.cell.separable:  # Its Gaussians are symmetric.
+        folded = [_Schedule(2, 2, staged=True, folded=(True, True))]
+        if job.cell.mask_width <= _SHORT_ROW:
+            folded += [_Schedule(1, 4, staged=False, folded=(row, True)) for row in (False, True)]
+            folded += [_Schedule(1, 8, staged=False, folded=(True, True))]
+        return plain + folded
+    if job.mask.size <= _SMALL_MASK:
+        return plain
     return [_Schedule(2, rows, staged=True), _Schedule(1, 8, staged=True)]
 
 
@@ -71,6 +87,21 @@ def _correlation(source: Any, mask: Array, channels: int, consumer: Any) -> Any:
     return sums[x, y]
 
 
+def _folded(source: Any, line: Array, channels: int) -> Any:
+    """A symmetric row or column, which adds the two values under equal weights first."""
+    weights, count = line.ravel().tolist(), line.size
+
+    def pixel(tap: int) -> Any:
+        step = tap - count // 2
+        return source[x + step * channels, y] if line.shape[0] == 1 else source[x, y + step]
+
+    pairs = [pixel(tap) + pixel(count - 1 - tap) for tap in range(count // 2)]
+    values = pairs + [pixel(count // 2)] * (count % 2)
+    return reduce(
+        add, (hl.f32(weight) * value for weight, value in zip(weights, values, strict=False))
+    )
+
+
 def _converted(value: Any, pixel_type: Any) -> Any:
     if pixel_type.is_float():
         return hl.cast(pixel_type, value)
@@ -90,17 +121,23 @@ def _compile(job: FilterJob, image: Any, schedule: _Schedule) -> Any:
     channels = job.cell.channels
     output = hl.Func("output")
     source = padded = _padded(image, channels)
+
+    def sums(values: Any, index: int, consumer: Any) -> Any:
+        if schedule.folded[index]:
+            return _folded(values, job.passes[index], channels)
+        return _correlation(values, job.passes[index], channels, consumer)
+
     if job.cell.separable:
         source = hl.Func("row_pass")
-        source[x, y] = _correlation(padded, job.passes[0], channels, source)
-    output[x, y] = _converted(_correlation(source, job.passes[-1], channels, output), image.type())
+        source[x, y] = sums(padded, 0, source)
+    output[x, y] = _converted(sums(source, -1, output), image.type())
 
     output.bound(x, 0, image.width()).bound(y, 0, image.height())
     output.split(y, strip, y, _strip_rows(image.height(), schedule)).parallel(strip)
     _in_blocks(output, schedule.vectors, schedule.rows)
     if job.cell.separable:
         source.store_at(output, strip).compute_at(output, block_y)
-        _in_blocks(source, 8, 1).align_storage(x, _ROW_ALIGNMENT)
+        _in_blocks(source, 2 if schedule.folded[0] else 8, 1).align_storage(x, _ROW_ALIGNMENT)
     if schedule.staged:
         padded.store_at(output, strip).compute_at(source if job.cell.separable else output, block_y)
         padded.vectorize(x, _LANES).align_storage(x, _ROW_ALIGNMENT)
@@ -112,5 +149,4 @@ def calls(job: FilterJob) -> Iterator[Call]:
     for schedule in _schedules(job):
         output = np.zeros_like(image)
         run = partial(_compile(job, hl.Buffer(image), schedule), hl.Buffer(output))
-        name = f"{schedule.vectors}x{schedule.rows} vectors{', staged' if schedule.staged else ''}"
-        yield Call(name, run, output.__getitem__)
+        yield Call(str(schedule), run, output.__getitem__)
