@@ -99,6 +99,47 @@ def test_the_largest_filters(agrees, version, shapes):
     agrees(version, image, [random.normal(size=shape) for shape in shapes], Options("mirror"))
 
 
+def mirrored(random, taps, sign):
+    weights = random.uniform(-1, 2, taps).astype(np.float32) / taps
+    return weights + sign * weights[::-1]
+
+
+@pytest.mark.parametrize(
+    ("method", "image_type", "channels", "row", "column"),
+    [
+        ("march", "u8", 1, (5, 1), (4, -1)),
+        ("march", "f16", 2, (4, -1), (7, 1)),
+        ("ring", "f16", 1, (9, 1), (10, -1)),
+        ("ring", "u8", 4, (6, -1), (41, 1)),
+    ],
+)
+def test_symmetric_filters_are_folded(agrees, method, image_type, channels, row, column):
+    random = np.random.default_rng(4)
+    masks = [mirrored(random, *row), mirrored(random, *column)]
+    options = Options("reflect", type=image_type, out_type="f32")
+    for shape in [(3, 2), (61, 333)]:
+        image = random.uniform(0, 255, (*shape, channels)).astype(np.float32)
+        image.flat[random.integers(image.size, size=3)] = [np.nan, np.inf, -np.inf]
+        chosen = f"shape=cpu,method={method},fold=1"
+        agrees("opencl_tuned", image, masks, options, "--settings", chosen)
+
+
+def test_folding_does_not_overflow_on_the_largest_floats(agrees):
+    image = np.full((20, 70), -0.9 * np.finfo(np.float32).max, np.float32)
+    blur = np.full(11, 1 / 11)
+    chosen = ["--settings", "shape=cpu,method=ring,fold=1"]
+    assert np.isfinite(agrees("opencl_tuned", image, [blur, blur], Options(), *chosen)).all()
+
+
+def test_random_weights_are_recorded_only_when_chosen(serve):
+    """Stored records have no `weights`, and must go on matching their cases."""
+    case = once("opencl_tuned", "--dataset", "random:90x70", "--settings", "shape=cpu")
+    plain, symmetric = serve("separable-conv", [case, [*case, "--weights", "symmetric"]])
+    assert outcome(plain) == outcome(symmetric) == PASSED
+    assert ("weights" in plain["options"], "fold" in plain["settings"]) == (False, False)
+    assert (symmetric["options"]["weights"], "fold" in symmetric["settings"]) == ("symmetric", True)
+
+
 def hard_for_transforms(random):
     """Images where some windows hold far less than the patch around them, or spoil it."""
     noise = random.uniform(1, 2, (150, 260)).astype(np.float32)

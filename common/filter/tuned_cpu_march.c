@@ -25,22 +25,24 @@ static bool suits(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
 
 /* Four where all the weights still fit. Bytes convert more cheaply in fours, so for them it is
  * enough that the sums fit. A row pass keeps even one vector's multiply-adds busy. */
-static int default_tile_vectors(const pb_Filter *filter, int lanes) {
+static int default_tile_vectors(const pb_Filter *filter, int lanes, int weights) {
     bool bytes = filter->type == PB_U8 && filter->out_type == PB_U8;
     int room = free_registers(filter, lanes, 4);
-    if (bytes ? room + SPARE_REGISTERS >= 0 : room >= filter->taps)
+    if (bytes ? room + SPARE_REGISTERS >= 0 : room >= weights)
         return 4;
-    return filter->separable && free_registers(filter, lanes, 2) < filter->taps ? 1 : 2;
+    return filter->separable && free_registers(filter, lanes, 2) < weights ? 1 : 2;
 }
 
 static pb_CpuShape plan_march(const pb_Filter *filter, int lanes, pb_Plan *plan) {
-    int vectors =
-        pb_IntegerSetting(plan, "tile_vectors", "1 2 4", default_tile_vectors(filter, lanes));
+    pb_Folds folds = pb_SetFolds(plan, pb_PossibleFolds(filter), true);
+    int weights = filter->taps - (folds.row ? filter->mask_width / 2 : 0) -
+                  (folds.column ? filter->mask_height / 2 : 0);
+    int vectors = pb_IntegerSetting(plan, "tile_vectors", "1 2 4",
+                                    default_tile_vectors(filter, lanes, weights));
     int rows = pb_IntegerSetting(plan, "block_rows", "4 6 8 12 16", 6);
     plan->source = "filter_cpu_march.cl";
     pb_Define(plan, "BLOCK_ROWS", rows);
-    pb_Define(plan, "HELD_WEIGHTS",
-              PB_CLAMP(free_registers(filter, lanes, vectors), 0, filter->taps));
+    pb_Define(plan, "HELD_WEIGHTS", PB_CLAMP(free_registers(filter, lanes, vectors), 0, weights));
     int span = PB_ROUND_UP(vectors * lanes + pb_FilterReach(filter), PB_LINE_FLOATS);
     return (pb_CpuShape){
         .tile_vectors = vectors,

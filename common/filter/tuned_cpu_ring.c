@@ -1,28 +1,20 @@
 /* The CPU shape's method for any mask. kernels/filter_cpu_ring.cl has the picture. */
 #include "tuned_cpu.h"
 
-#include <math.h>
-
-enum { TILE_VECTORS = 4 };
+enum { TILE_VECTORS = 4, LONGEST_FOLDED_ROW = 31 };
 
 static bool fits(const pb_Filter *filter, const pb_Device *device) {
     (void)filter, (void)device;
     return true;
 }
 
-/* The kernel's SYMMETRY. Folding halves the row's weights and doubles the column's. Under the limit
- * here that cannot overflow, and what it loses to denormals is well within the error bound. */
-static int column_symmetry(const pb_Filter *filter) {
-    const float *column = filter->weights + filter->mask_width;
-    const int last = filter->mask_height - 1;
-    bool equal = filter->separable && last > 0, opposite = equal;
-    for (int v = 0; v <= last && (equal || opposite); v++) {
-        if (fabsf(column[v]) > 0x1p20f)
-            return 0;
-        equal &= column[v] == column[last - v];
-        opposite &= column[v] == -column[last - v];
-    }
-    return equal ? 1 : -opposite;
+/* A folded row needs its vectors twice as fast. With three channels, or many taps, it waits for
+ * them. */
+static void choose_folds(const pb_Filter *filter, pb_Plan *plan) {
+    pb_Folds folds = pb_PossibleFolds(filter);
+    if (filter->channels == 3 || filter->mask_width > LONGEST_FOLDED_ROW)
+        folds.row = 0;
+    pb_SetFolds(plan, folds, folds.row || filter->mask_height > 7);
 }
 
 /* 3 x 4 sums, 3 weights and a value fill AVX2's 16 registers. Cores with AVX-512 have 32, and a
@@ -33,11 +25,9 @@ static pb_CpuShape plan_ring(const pb_Filter *filter, int lanes, pb_Plan *plan) 
     int chunk = tile_rows * TILE_VECTORS * lanes, rows = filter->mask_height + 2 * tile_rows;
     int strip = PB_MAX(kib * 1024 / (int)sizeof(float) / rows / chunk, 1) * chunk;
     int pitch = pb_OddMultiple(strip + pb_FilterReach(filter) + 2 * PB_LINE_FLOATS, PB_LINE_FLOATS);
-    int symmetry = column_symmetry(filter);
-    bool folds = symmetry && pb_IntegerSetting(plan, "fold", "0 1", filter->mask_height >= 8);
+    choose_folds(filter, plan);
     plan->source = "filter_cpu_ring.cl";
     pb_Define(plan, "TILE_ROWS", tile_rows);
-    pb_Define(plan, "SYMMETRY", folds ? symmetry : 0);
     pb_Define(plan, "RING_PITCH", pitch);
     pb_Define(plan, "AHEAD", pb_IntegerSetting(plan, "prefetch_rows", "0 2 3 4", 3));
     return (pb_CpuShape){

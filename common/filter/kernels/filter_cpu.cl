@@ -18,6 +18,13 @@
 #define LEFT_VALUES (LEFT * CHANNELS)
 #define RIGHT_VALUES (REACH - LEFT_VALUES)
 
+/* For an array that is sure to stay in memory. It makes the compiler align its stack, where else
+ * each spilt vector straddles two cache lines, and reading it back stalls. */
+#define ALIGNS_STACK __attribute__((aligned(64)))
+
+/* The two values under opposite weights, as one. */
+#define FOLDED(first, last, symmetry) ((symmetry) > 0 ? (first) + (last) : (first) - (last))
+
 /* Fails to compile if the host has given too little. */
 #define NEEDS_SCRATCH(floats) typedef char scratch_suffices[(floats) <= SCRATCH_FLOATS ? 1 : -1]
 

@@ -9,8 +9,9 @@
  *           +------+------+------+
  *            carry  carry  carry
  *
- * BLOCK_ROWS   Rows in a block
- * HELD_WEIGHTS How many weights there are registers for */
+ * BLOCK_ROWS      Rows in a block
+ * HELD_WEIGHTS    How many weights there are registers for
+ * COLUMN_SYMMETRY As ROW_SYMMETRY. The column is not folded, but needs only half its weights */
 #include "filter_cpu_march_block.cl"
 #include "filter_cpu_march_lanes.cl"
 
@@ -23,16 +24,27 @@ typedef struct {
     Weights all;
 } Mask;
 
-INLINE Floats weight_at(const Mask *mask, int tap) {
-    return tap < HELD_WEIGHTS ? mask->held[tap] : mask->all[tap];
+/* Weights are counted without those that symmetry repeats. */
+INLINE int tap_of(int weight) {
+    return SEPARABLE && weight >= ROW_WEIGHTS ? weight - ROW_WEIGHTS + MASK_WIDTH : weight;
+}
+
+INLINE Floats weight_at(const Mask *mask, int weight) {
+    return weight < HELD_WEIGHTS ? mask->held[weight] : mask->all[tap_of(weight)];
+}
+
+INLINE Floats column_weight(const Mask *mask, int v) {
+    if (COLUMN_SYMMETRY && v > (MASK_HEIGHT - 1) / 2)
+        return (float)COLUMN_SYMMETRY * weight_at(mask, ROW_WEIGHTS + MASK_HEIGHT - 1 - v);
+    return weight_at(mask, ROW_WEIGHTS + v);
 }
 
 /* A separable filter's row pass. Adding to -0 changes nothing, so it begins with a product. */
 INLINE Floats filter_vector(global const Value *values, int i, const Mask *mask) {
     Floats sum = -0.0f;
 #pragma unroll
-    for (int u = 0; u < MASK_WIDTH; u++)
-        sum += weight_at(mask, u) * read_vector(values, i, u);
+    for (int u = 0; u < ROW_WEIGHTS; u++)
+        sum += weight_at(mask, u) * read_folded(values, i, u);
     return sum;
 }
 
@@ -52,7 +64,8 @@ INLINE void add_row(Sums sums, global const Value *values, const Mask *mask) {
         }
 #pragma unroll
         for (int v = MASK_HEIGHT - 1; v >= 0; v--) {
-            Floats weight = weight_at(mask, SEPARABLE ? MASK_WIDTH + v : v * MASK_WIDTH + u);
+            Floats weight =
+                SEPARABLE ? column_weight(mask, v) : weight_at(mask, v * MASK_WIDTH + u);
             const int row = v + SEPARABLE;
 #pragma unroll
             for (int i = 0; i < TILE_VECTORS; i++) {
@@ -88,13 +101,13 @@ INLINE void filter_strip(INPUT input, Weights weights, global Result *output, Ba
                          Strip strip, global float *scratch) {
     Mask mask = {.all = weights};
 #pragma unroll
-    for (int tap = 0; tap < HELD_WEIGHTS; tap++)
-        mask.held[tap] = weights[tap];
+    for (int weight = 0; weight < HELD_WEIGHTS; weight++)
+        mask.held[weight] = weights[tap_of(weight)];
     global Floats *carries = (global Floats *)(scratch + BLOCK_ROWS * SPAN);
     for (int i = 0; i < (strip.values + TILE_VALUES - 1) / TILE_VALUES * CARRIED_VECTORS; i++)
         carries[i] = 0.0f;
     global Value *copies = (global Value *)scratch;
-    global const Value *copied_rows[BLOCK_ROWS];
+    global const Value *copied_rows[BLOCK_ROWS] ALIGNS_STACK;
     for (int r = 0; r < BLOCK_ROWS; r++)
         copied_rows[r] = copies + r * SPAN;
 

@@ -3,6 +3,10 @@
  * much as a multiply-add or two, so taps share them where they can. */
 #include "filter_cpu.cl"
 
+typedef Value Source;
+#define read_source read_values
+#include "filter_cpu_row.cl"
+
 #if defined(X86) && TYPE == U8 && OUT_TYPE == U8 && TILE_VECTORS == 4
 /* Vector `i` has byte `i` of every word. One byte further on it is vector `i + 1`, so all
  * the taps of a row need only REACH + 4 vectors, and each takes one cheap mask. */
@@ -21,15 +25,7 @@ INLINE void store_vectors(const Floats sums[TILE_VECTORS], global Result *result
 }
 #else
 INLINE Floats read_vector(global const Value *values, int i, int u) {
-    values += i * LANES + u * CHANNELS;
-#if defined(X86) && CHANNELS == 1
-    /* One cheap shuffle makes a vector from those on either side of it. */
-#define MIDDLE(lane) lane + 1, lane + 2, LANES + lane + 1, LANES + lane + 2
-    if (u % 2 == 1 && u < MASK_WIDTH - 1)
-        return __builtin_shufflevector(read_values(values - 1), read_values(values + 1),
-                                       EACH_PART(MIDDLE));
-#endif
-    return read_values(values);
+    return read_shifted(values + i * LANES, u * CHANNELS);
 }
 
 #define store_vectors store_tile_row

@@ -32,6 +32,10 @@ INLINE Floats load_floats(global const float *floats) {
 }
 
 /* PoCL's vload, vload_half and vstore compile to several narrow moves. */
+INLINE Floats read_floats(global const float *floats) {
+    return *(global const UnalignedFloats *)floats;
+}
+
 INLINE void store_floats(Floats values, global float *floats) {
     *(global UnalignedFloats *)floats = values;
 }
@@ -58,6 +62,7 @@ INLINE void prefetch_near(global const Value *values) {
 }
 #else
 #define load_floats(floats) LOAD_LANES(floats)
+#define read_floats(floats) LOAD_LANES(floats)
 #define store_floats(values, floats) STORE_LANES(values, floats)
 #define read_values(values) load_values(values)
 #define copy_values(source, target) STORE_LANES(LOAD_LANES(source), target)

@@ -34,7 +34,7 @@ INLINE void move_part(Chunk chunk, int part) {
             move_vector(chunk, part * PART_VECTORS + i);
 }
 
-#if !SYMMETRY
+#if !COLUMN_SYMMETRY
 INLINE void sum_tile(Tile sums, global const float *const *window, int x, RingWeights mask,
                      Chunk chunk) {
     clear_tile(sums);
@@ -70,7 +70,7 @@ INLINE void advance(Tiles *tiles, RingWeights weights, int pitch, Chunk chunk) {
         return;
     }
     RingWeights mask = weights + (SEPARABLE ? MASK_WIDTH : 0);
-#if SYMMETRY
+#if COLUMN_SYMMETRY
     fold_tile(tiles->window, tiles->x, mask, chunk, tiles->results + tiles->x, pitch, tiles->rows);
 #else
     Tile sums;
@@ -118,6 +118,8 @@ INLINE void add_row(INPUT input, RingWeights weights, Band band, Strip strip, in
         global Floats *filtered = (global Floats *)(row.target + x - MARGIN);
         if (repeats)
             copy_chunk(ring_row(ring, y - 1) + x - MARGIN, filtered);
+        else if (ROW_SYMMETRY)
+            fold_chunk(floats + x - LEFT_VALUES, strip.values - x, weights, filtered);
         else if (SEPARABLE)
             filter_chunk(floats + x - LEFT_VALUES, weights, filtered);
         Chunk chunk = chunk_ahead(row, next, x, ring);
@@ -130,7 +132,7 @@ INLINE void filter_strip(INPUT input, Weights weights, global Result *output, Ba
                          Strip strip, global float *scratch) {
     global float *ring = scratch + MARGIN;
     clear_overhang(strip, ring);
-#if SYMMETRY
+#if COLUMN_SYMMETRY
     float taps[MASK_WIDTH + MASK_HEIGHT];
     scale_for_folding(weights, taps);
 #else
@@ -139,7 +141,7 @@ INLINE void filter_strip(INPUT input, Weights weights, global Result *output, Ba
     /* The steps above row 0 have no tiles, and only fill the ring. */
     const int above = (WINDOW_ROWS + TILE_ROWS) / TILE_ROWS * TILE_ROWS;
     for (int y = -above; y < strip.rows; y += TILE_ROWS) {
-        global const float *window[WINDOW_ROWS];
+        global const float *window[WINDOW_ROWS] ALIGNS_STACK;
         for (int row = 0; row < WINDOW_ROWS; row++)
             window[row] = ring_row(ring, max(y, 0) + row) - (SEPARABLE ? MARGIN : LEFT_VALUES);
         global Result *results = output + (strip.y + max(y, 0)) * band.pitch + strip.x;

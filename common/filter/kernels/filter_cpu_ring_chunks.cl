@@ -11,8 +11,8 @@
 #define NEEDS_CONVERSION 1
 #endif
 
-/* Folding keeps a scaled copy of the weights. */
-#if SYMMETRY
+/* A folded column needs a scaled copy of the weights. */
+#if COLUMN_SYMMETRY
 typedef const float *RingWeights;
 #else
 typedef Weights RingWeights;

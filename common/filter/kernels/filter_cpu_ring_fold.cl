@@ -1,13 +1,37 @@
-/* A separable filter's column, where it is its own mirror image. The two rows under equal weights
- * are added first, so half the multiply-adds become additions, which many cores do beside them.
+/* The ring's two passes for a symmetric filter. The values under opposite weights are added first,
+ * so half the multiply-adds become additions.
  *
- * Weight `v` takes two runs of TILE_ROWS rows, each held in registers: `upper` from row `v` on, and
- * `lower` from row `MASK_HEIGHT - 1 - v` on. They slide towards each other, and meet in the middle.
- *
- * SYMMETRY  1 where opposite weights are equal, -1 where they cancel, and 0 for no folding */
+ * COLUMN_SYMMETRY  As ROW_SYMMETRY */
 #include "filter_cpu_ring_chunks.cl"
 
+typedef float Source;
+#define read_source read_floats
+#include "filter_cpu_row.cl"
+
+/* Else compilers work out every row's address ahead of each tile, and spill them. */
+typedef global const float *const volatile *Window;
 #define PAIRS (MASK_HEIGHT / 2)
+
+INLINE Floats read_vector(global const float *values, int i, int u) {
+    return read_shifted(values + i * LANES, u * CHANNELS);
+}
+
+/* As filter_chunk, but it stops soon after `count` values. */
+INLINE void fold_chunk(global const float *values, int count, RingWeights row,
+                       global Floats *filtered) {
+#pragma unroll 1
+    for (int first = 0; first * LANES < min(count, CHUNK_VALUES); first += TILE_VECTORS) {
+        Floats sums[TILE_VECTORS];
+#pragma unroll
+        for (int u = 0; u < ROW_WEIGHTS; u++)
+#pragma unroll
+            for (int i = 0; i < TILE_VECTORS; i++)
+                sums[i] = (u > 0 ? sums[i] : -0.0f) + row[u] * read_folded(values, first + i, u);
+#pragma unroll
+        for (int i = 0; i < TILE_VECTORS; i++)
+            filtered[first + i] = sums[i];
+    }
+}
 
 /* The sum of two rows must not overflow where neither does, so the row pass gives half its result
  * and the column makes that good. */
@@ -16,9 +40,13 @@ INLINE void scale_for_folding(Weights weights, float scaled[MASK_WIDTH + MASK_HE
         scaled[tap] = weights[tap] * (tap < MASK_WIDTH ? 0.5f : 2.0f);
 }
 
-/* The sums of vector `i` in each row of a tile. It moves its share of the chunk meanwhile. */
-INLINE void fold_column(Floats sums[TILE_ROWS], global const float *const *window, int x, int i,
-                        RingWeights column, Chunk chunk) {
+/* The sums of vector `i` in each row of a tile. It moves its share of the chunk meanwhile.
+ *
+ * Weight `v` takes two runs of TILE_ROWS rows, both in registers: `upper` from row `v` on, and
+ * `lower` from row `MASK_HEIGHT - 1 - v` on. They slide towards each other, and meet in the middle.
+ */
+INLINE void fold_column(Floats sums[TILE_ROWS], Window window, int x, int i, RingWeights column,
+                        Chunk chunk) {
     Floats upper[TILE_ROWS], lower[TILE_ROWS];
     x += i * LANES;
 #pragma unroll
@@ -35,14 +63,14 @@ INLINE void fold_column(Floats sums[TILE_ROWS], global const float *const *windo
     for (int v = 0; v < PAIRS; v++) {
 #pragma unroll
         for (int r = 0; r < TILE_ROWS; r++)
-            sums[r] += column[v] * (SYMMETRY > 0 ? upper[r] + lower[r] : upper[r] - lower[r]);
+            sums[r] += column[v] * FOLDED(upper[r], lower[r], COLUMN_SYMMETRY);
 #pragma unroll
         for (int r = 1; r < TILE_ROWS; r++) {
             upper[r - 1] = upper[r];
             lower[TILE_ROWS - r] = lower[TILE_ROWS - r - 1];
         }
         upper[TILE_ROWS - 1] = load_floats(window[v + TILE_ROWS] + x);
-        lower[0] = *(global const Floats *)(window[MASK_HEIGHT - 2 - v] + x);
+        lower[0] = read_floats(window[MASK_HEIGHT - 2 - v] + x);
     }
 #pragma unroll
     for (int r = 0; r < TILE_ROWS; r++) {
@@ -54,8 +82,8 @@ INLINE void fold_column(Floats sums[TILE_ROWS], global const float *const *windo
 
 /* Computes and stores a tile, as store_tile does. Bytes wait until a row's can be packed together.
  * Unrolled, compilers mix the vectors' sums and run out of registers. */
-INLINE void fold_tile(global const float *const *window, int x, RingWeights column, Chunk chunk,
-                      global Result *results, int pitch, int rows) {
+INLINE void fold_tile(Window window, int x, RingWeights column, Chunk chunk, global Result *results,
+                      int pitch, int rows) {
     Tile waiting;
 #pragma unroll 1
     for (int i = 0; i < TILE_VECTORS; i++) {

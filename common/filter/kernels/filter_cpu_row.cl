@@ -1,0 +1,42 @@
+/* Reading the values under a row of weights, for `march` and `ring`. The file that includes this
+ * one first defines `Source`, which is what it reads, and `read_source`, which gives a vector of
+ * that as floats.
+ *
+ * ROW_SYMMETRY  1 where the row's opposite weights are equal, -1 where they cancel, and 0 for no
+ *               folding */
+
+#define ROW_WEIGHTS (ROW_SYMMETRY ? (MASK_WIDTH + 1) / 2 : MASK_WIDTH)
+
+#if defined(X86) && CHANNELS <= 2
+/* An unaligned load or a conversion costs more than a shuffle within 128 bits. So a vector is made
+ * from those that begin one value to either side of it, and these from those two to either side. */
+#define ONE_APART(lane) lane + 1, lane + 2, LANES + lane + 1, LANES + lane + 2
+#define TWO_APART(lane) lane + 2, lane + 3, LANES + lane, LANES + lane + 1
+
+INLINE Floats read_even(global const Source *values, int x) {
+    if (x % 4 == 0 || x + 2 > REACH)
+        return read_source(values + x);
+    return __builtin_shufflevector(read_source(values + x - 2), read_source(values + x + 2),
+                                   EACH_PART(TWO_APART));
+}
+
+INLINE Floats read_shifted(global const Source *values, int x) {
+    if (x % 2 == 0 || x == REACH)
+        return read_even(values, x);
+    return __builtin_shufflevector(read_even(values, x - 1), read_even(values, x + 1),
+                                   EACH_PART(ONE_APART));
+}
+#else
+#define read_shifted(values, x) read_source((values) + (x))
+#endif
+
+/* Vector `i` under the mask's column `u`. The including file defines it. */
+INLINE Floats read_vector(global const Source *values, int i, int u);
+
+/* All that weight `u` of the ROW_WEIGHTS multiplies. */
+INLINE Floats read_folded(global const Source *values, int i, int u) {
+    if (!ROW_SYMMETRY || u >= MASK_WIDTH / 2)
+        return read_vector(values, i, u);
+    return FOLDED(read_vector(values, i, u), read_vector(values, i, MASK_WIDTH - 1 - u),
+                  ROW_SYMMETRY);
+}
