@@ -151,12 +151,20 @@ def hard_for_transforms(random):
     return [noise, half_black, faint, spoilt, fading, noise * 0]
 
 
-@pytest.mark.parametrize("out_type", ["f32", "i32"])
-def test_fourier_transforms_keep_the_bound(agrees, out_type):
+@pytest.mark.parametrize(
+    ("shape", "out_type"),
+    [
+        ("cpu", "f32"),
+        ("cpu", "i32"),
+        ("gpu", "f32"),
+        pytest.param("gpu", "i32", marks=pytest.mark.slow),
+    ],
+)
+def test_fourier_transforms_keep_the_bound(agrees, shape, out_type):
     random = np.random.default_rng(3)
     mask = random.normal(size=(14, 19))
     for image in hard_for_transforms(random):
-        chosen = ["--settings", "shape=cpu,method=fft"]
+        chosen = ["--settings", f"shape={shape},method=fft"]
         agrees("opencl_tuned", image, [mask], Options("reflect", out_type=out_type), *chosen)
 
 

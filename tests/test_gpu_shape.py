@@ -26,6 +26,8 @@ def slow(*values):
         ("conv2d", "150x110", "11x6", "tile", "--type f16 --channels 3 --border constant"),
         ("conv2d", "203x150", "17x7", "matrix", "--type u8 --out-type i32 --rounding amd"),
         ("separable-conv", "200x110", "13x9", "fused", "--pattern special --border mirror"),
+        ("conv2d", "470x250", "30x9", "fft", "--channels 2 --border reflect"),
+        slow("conv2d", "300x90", "7x63", "fft,lines=4", "--pattern special --type f16"),
         slow("conv2d", "400x20", "4x5", "march", "--type f16 --border valid"),
         slow("conv2d", "90x80", "63", "tile", "--channels 4 --border reflect"),
         slow("separable-conv", "402x21", "3x2", "march", "--channels 2 --out-type u8"),

@@ -33,6 +33,8 @@ typedef struct {
     int taps;
     float weights[PB_MAX_MASK_SIDE * PB_MAX_MASK_SIDE]; /* By rows; or the row, then the column. */
     int left, top;                                      /* The tap that lies on the output pixel. */
+    /* Of a separable filter: 1 where opposite weights are equal, -1 where they cancel, else 0. */
+    int row_symmetry, column_symmetry;
 
     pb_Border border;
     pb_Type out_type;

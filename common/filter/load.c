@@ -165,10 +165,22 @@ static bool read_options(pb_Problem *problem, pb_Filter *filter, pb_Error *error
     return true;
 }
 
+static int find_symmetry(const float *weights, int count) {
+    bool equal = count > 1, opposite = count > 1;
+    for (int i = 0; i < count; i++) {
+        equal &= weights[i] == weights[count - 1 - i];
+        opposite &= weights[i] == -weights[count - 1 - i];
+    }
+    return equal ? 1 : -opposite;
+}
+
 static bool place_mask(pb_Filter *filter, pb_Error *error) {
     int width = filter->mask_width, height = filter->mask_height;
     bool valid = filter->border == PB_VALID;
     filter->taps = filter->separable ? width + height : width * height;
+    filter->row_symmetry = filter->separable ? find_symmetry(filter->weights, width) : 0;
+    filter->column_symmetry =
+        filter->separable ? find_symmetry(filter->weights + width, height) : 0;
     filter->left = valid ? 0 : width / 2;
     filter->top = valid ? 0 : height / 2;
     filter->out_width = filter->width - (valid ? width - 1 : 0);
@@ -206,6 +218,8 @@ static void describe(pb_Problem *problem, const pb_Filter *filter) {
     pb_Print(problem->family, "%s to %s, channels %d, mask %dx%d, sums %s, size class %d", type,
              out_type, filter->channels, filter->mask_width, filter->mask_height,
              filter->half_sums ? "f16" : "f32", ilogb((double)values) / 4);
+    if (filter->row_symmetry || filter->column_symmetry)
+        pb_Append(problem->family, ", symmetric");
 }
 
 /* Plans point at the pixels before pb_FillFilter has made them. */

@@ -27,8 +27,7 @@ typedef struct {
 
 extern const pb_CpuMethod pb_cpu_march, pb_cpu_fft, pb_cpu_ring;
 
-/* For a separable filter's row and column: 1 where opposite weights are equal, -1 where they
- * cancel, and 0 for no folding. */
+/* A filter's symmetries, or 0 for a pass that is not folded. */
 typedef struct {
     int row, column;
 } pb_Folds;
@@ -36,7 +35,7 @@ typedef struct {
 pb_Folds pb_PossibleFolds(const pb_Filter *filter);
 
 /* Declares the setting `fold`, and defines and returns the folds that it leaves. */
-pb_Folds pb_SetFolds(pb_Plan *plan, pb_Folds folds, bool builtin);
+pb_Folds pb_SetFolds(const pb_Filter *filter, pb_Plan *plan, pb_Folds folds, bool builtin);
 
 void pb_PlanTunedCpuFilter(const pb_Filter *filter, pb_Plan *plan);
 

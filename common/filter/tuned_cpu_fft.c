@@ -1,4 +1,4 @@
-/* The CPU shape's method for large masks. kernels/filter_cpu_fft.cl says how it keeps the bound. */
+/* The CPU shape's method for large masks. kernels/filter_fft.cl says how it keeps the bound. */
 #include "tuned_cpu.h"
 
 #include <string.h>

@@ -9,29 +9,17 @@
  * and what it loses to denormals is well within the error bound. */
 static const float largest_weight = 0x1p20f;
 
-static int find_symmetry(const float *weights, int count) {
-    bool equal = count > 1, opposite = count > 1;
-    for (int i = 0; i < count; i++) {
-        if (fabsf(weights[i]) > largest_weight)
-            return 0;
-        equal &= weights[i] == weights[count - 1 - i];
-        opposite &= weights[i] == -weights[count - 1 - i];
-    }
-    return equal ? 1 : -opposite;
-}
-
 /* The sum of two f32 pixels could overflow where their weighted sum does not. */
 pb_Folds pb_PossibleFolds(const pb_Filter *filter) {
-    if (!filter->separable)
-        return (pb_Folds){0, 0};
-    return (pb_Folds){
-        .row = filter->type == PB_F32 ? 0 : find_symmetry(filter->weights, filter->mask_width),
-        .column = find_symmetry(filter->weights + filter->mask_width, filter->mask_height),
-    };
+    for (int tap = 0; tap < filter->taps; tap++)
+        if (fabsf(filter->weights[tap]) > largest_weight)
+            return (pb_Folds){0, 0};
+    return (pb_Folds){filter->type == PB_F32 ? 0 : filter->row_symmetry, filter->column_symmetry};
 }
 
-pb_Folds pb_SetFolds(pb_Plan *plan, pb_Folds folds, bool builtin) {
-    if ((folds.row || folds.column) && !pb_IntegerSetting(plan, "fold", "0 1", builtin))
+pb_Folds pb_SetFolds(const pb_Filter *filter, pb_Plan *plan, pb_Folds folds, bool builtin) {
+    if ((filter->row_symmetry || filter->column_symmetry) &&
+        !pb_IntegerSetting(plan, "fold", "0 1", builtin))
         folds = (pb_Folds){0, 0};
     pb_Define(plan, "ROW_SYMMETRY", folds.row);
     pb_Define(plan, "COLUMN_SYMMETRY", folds.column);

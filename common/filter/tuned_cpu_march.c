@@ -34,7 +34,7 @@ static int default_tile_vectors(const pb_Filter *filter, int lanes, int weights)
 }
 
 static pb_CpuShape plan_march(const pb_Filter *filter, int lanes, pb_Plan *plan) {
-    pb_Folds folds = pb_SetFolds(plan, pb_PossibleFolds(filter), true);
+    pb_Folds folds = pb_SetFolds(filter, plan, pb_PossibleFolds(filter), true);
     int weights = filter->taps - (folds.row ? filter->mask_width / 2 : 0) -
                   (folds.column ? filter->mask_height / 2 : 0);
     int vectors = pb_IntegerSetting(plan, "tile_vectors", "1 2 4",

@@ -14,7 +14,7 @@ static void choose_folds(const pb_Filter *filter, pb_Plan *plan) {
     pb_Folds folds = pb_PossibleFolds(filter);
     if (filter->channels == 3 || filter->mask_width > LONGEST_FOLDED_ROW)
         folds.row = 0;
-    pb_SetFolds(plan, folds, folds.row || filter->mask_height > 7);
+    pb_SetFolds(filter, plan, folds, folds.row || filter->mask_height > 7);
 }
 
 /* 3 x 4 sums, 3 weights and a value fill AVX2's 16 registers. Cores with AVX-512 have 32, and a

@@ -3,9 +3,9 @@
 
 #include "support/text.h"
 
-#define METHOD_NAMES "matrix march fused tile"
-static const pb_GpuMethod *const methods[] = {&pb_gpu_matrix, &pb_gpu_march, &pb_gpu_fused,
-                                              &pb_gpu_tile};
+#define METHOD_NAMES "fft matrix march fused tile"
+static const pb_GpuMethod *const methods[] = {&pb_gpu_fft, &pb_gpu_matrix, &pb_gpu_march,
+                                              &pb_gpu_fused, &pb_gpu_tile};
 
 enum { CACHE_LINE = 128, WIDEST_LOAD = 16, OTHER_ARGUMENTS_SIZE = 128 };
 

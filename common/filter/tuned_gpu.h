@@ -1,4 +1,4 @@
-/* The GPU shape of `opencl_tuned`: four methods, each with a kernel of its own. */
+/* The GPU shape of `opencl_tuned`: five methods, each with kernels of its own. */
 #ifndef PB_TUNED_GPU_H
 #define PB_TUNED_GPU_H
 
@@ -13,7 +13,7 @@ typedef struct {
     void (*plan)(const pb_Filter *filter, const pb_FilterBuffers *buffers, pb_Plan *plan);
 } pb_GpuMethod;
 
-extern const pb_GpuMethod pb_gpu_matrix, pb_gpu_march, pb_gpu_fused, pb_gpu_tile;
+extern const pb_GpuMethod pb_gpu_fft, pb_gpu_matrix, pb_gpu_march, pb_gpu_fused, pb_gpu_tile;
 
 /* Whether any method fits. The CPU shape needs no local memory, and runs where none does. */
 bool pb_FitsGpuShape(const pb_Filter *filter, const pb_Device *device);
@@ -29,6 +29,9 @@ int pb_RowAlignment(const pb_Filter *filter);
 /* pb_FilterLaunch, for a kernel that has tuned_gpu_weights.cl's MASK_PARAMETER. */
 pb_Launch pb_LaunchWithMask(const pb_Plan *plan, const pb_Filter *filter,
                             const pb_FilterBuffers *buffers, const char *kernel);
+
+/* The launch of `filter_tile`, with its settings and defines. */
+pb_Launch pb_TileLaunch(const pb_Filter *filter, const pb_FilterBuffers *buffers, pb_Plan *plan);
 
 /* Gives a launch `across` x `down` groups of exactly `items`. */
 void pb_SetTiles(pb_Launch *launch, int items, int across, int down);

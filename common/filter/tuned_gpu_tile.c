@@ -66,24 +66,31 @@ static Group builtin_group(const pb_Filter *filter, const pb_Device *device, int
     return group;
 }
 
-static void plan_tile(const pb_Filter *filter, const pb_FilterBuffers *buffers, pb_Plan *plan) {
+/* The rows that `filter_tile` writes. */
+static int tiled_rows(const pb_Filter *filter, const pb_Plan *plan) {
+    return plan->band.rows + (filter->separable ? filter->mask_height - 1 : 0);
+}
+
+pb_Launch pb_TileLaunch(const pb_Filter *filter, const pb_FilterBuffers *buffers, pb_Plan *plan) {
     const pb_Device *device = plan->device;
     int mask_height = filter->separable ? 1 : filter->mask_height;
-    Group group = builtin_group(filter, device, mask_height);
-    group = ask_group(plan, group);
+    Group group = ask_group(plan, builtin_group(filter, device, mask_height));
     int mask_rows = room_for_rows(filter, device, group) - group.down + 1;
-    if (mask_rows < 1) {
+    if (mask_rows < 1)
         pb_Skip(plan, "this tile is too large for \"%s\"", device->name);
-        return;
-    }
-
-    plan->source = filter->separable ? "tuned_gpu_passes.cl" : "tuned_gpu_tile.cl";
-    pb_Define(plan, "MASK_ROWS", PB_DIVIDE_UP(mask_height, PB_DIVIDE_UP(mask_height, mask_rows)));
-    int rows = plan->band.rows + filter->mask_height - mask_height;
+    else
+        pb_Define(plan, "MASK_ROWS",
+                  PB_DIVIDE_UP(mask_height, PB_DIVIDE_UP(mask_height, mask_rows)));
     pb_Launch launch = pb_LaunchWithMask(plan, filter, buffers, "filter_tile");
     pb_SetTiles(&launch, group.across * group.down,
                 PB_DIVIDE_UP(buffers->values, group.across * group.span),
-                PB_DIVIDE_UP(rows, group.down));
+                PB_DIVIDE_UP(tiled_rows(filter, plan), group.down));
+    return launch;
+}
+
+static void plan_tile(const pb_Filter *filter, const pb_FilterBuffers *buffers, pb_Plan *plan) {
+    plan->source = filter->separable ? "tuned_gpu_passes.cl" : "tuned_gpu_tile.cl";
+    pb_Launch launch = pb_TileLaunch(filter, buffers, plan);
     if (!filter->separable) {
         pb_AddLaunch(plan, launch);
         return;
@@ -91,7 +98,7 @@ static void plan_tile(const pb_Filter *filter, const pb_FilterBuffers *buffers, 
 
     int depth = ask_depth(plan, 8);
     pb_Launch columns = pb_LaunchWithMask(plan, filter, buffers, "filter_columns");
-    uint64_t size = (uint64_t)(rows + depth) * buffers->pitch * sizeof(float);
+    uint64_t size = (uint64_t)(tiled_rows(filter, plan) + depth) * buffers->pitch * sizeof(float);
     columns.arguments[0] = launch.arguments[2] =
         pb_AddBuffer(plan, (pb_Buffer){"lines", PB_SCRATCH, .size = size});
     pb_AddLaunch(plan, launch);

@@ -16,8 +16,9 @@ trap 'exit $run_failed' HUP INT TERM
 # Not a flag, so that the harness can turn it off for plans with images.
 export OCLGRIND_UNINITIALIZED="${OCLGRIND_UNINITIALIZED-1}"
 
-# The optimiser, and inlining of `restrict` parameters, emit instructions that Oclgrind lacks.
-oclgrind --build-options '-cl-opt-disable -Drestrict=' --check-api --data-races \
+# The optimiser, and inlining of `restrict` parameters or of struct results, emit instructions that
+# Oclgrind lacks.
+oclgrind --build-options '-cl-opt-disable -Drestrict= -Dalways_inline=' --check-api --data-races \
     --max-errors 10 --log "$log" "$@"
 status=$?
 if [ -s "$log" ]; then

@@ -1,9 +1,4 @@
-/* The method `fft`, for large masks. It cuts the image into patches that overlap by the mask's
- * size, and filters each by Fourier transforms in doubles.
- *
- * A transform's error follows the size of the whole patch, but the error bound follows each pixel's
- * own window. So a result is kept only where it is large enough for the bound to hold. Any other
- * tile, as in a black area or in a patch with a NaN, is summed directly.
+/* The method `fft`, for large masks. filter_fft.cl says how it keeps the bound.
  *
  * YIELD_VALUES  The results that a patch gives in a row...
  * YIELD_ROWS    ...and in a column; both are whole tiles
@@ -14,20 +9,20 @@
 #define TAPS (MASK_WIDTH * MASK_HEIGHT)
 #define PAIR_VALUES (YIELD_VALUES + SIDE_VALUES)
 
-/* Returns the sum of the weights' magnitudes. */
+/* Returns the mask's 2-norm. */
 INLINE double find_spectrum(global Work *work, const double2 *roots, Weights weights) {
     for (int y = 0; y < SIDE; y++)
         for (int x = 0; x < PAIR_VALUES; x++)
             work->patches[y][x] = 0;
-    double magnitudes = 0;
+    double squares = 0;
     for (int tap = 0; tap < TAPS; tap++) {
         work->patches[tap / MASK_WIDTH][tap % MASK_WIDTH * CHANNELS] = weights[tap];
-        magnitudes += fabs(weights[tap]);
+        squares += (double)weights[tap] * weights[tap];
     }
     fill_plane(work, roots);
     for (int row = 0; row < PLANE_ROWS; row++)
         transform_row(work, roots, row, 0, true);
-    return magnitudes;
+    return sqrt(squares);
 }
 
 /* Fills the patches under `part`, with zeros where it does not reach. */
@@ -50,24 +45,6 @@ INLINE void prefetch_patches(INPUT input, Band band, Strip part, int share, int 
         for (int x = 0; x < 2 * YIELD_VALUES; x += LINE_VALUES)
             prefetch_line(input + end + RIGHT_VALUES + LINE_VALUES - 1 + x);
     }
-}
-
-/* The least magnitude of a result that can be kept, or NaN if there is none. `scale` is the
- * patches' 2-norm times the sum of the weights' magnitudes.
- *
- * With roots that are within 4 ulp, a transform's relative error in the 2-norm is under 2^-45. So
- * three of them and a product are off by under 2^-43 of `scale`. The bound allows TAPS * 2^-24 of
- * the sum of |weight * pixel|, which is no less than the result. This takes half of that. */
-INLINE float least_trusted(double scale) {
-    float least = scale * 0x1p-18 / TAPS;
-    if (!isfinite(least))
-        return NAN;
-#if OUT_TYPE == U8 || OUT_TYPE == I32
-    /* A result under 1/4 then rounds to 0, as does the exact sum, which is within 2^-15 of it. */
-    if (least <= 0.25f)
-        return 0;
-#endif
-    return least;
 }
 
 /* Takes a tile from the results, and says whether it can be kept. */
@@ -109,13 +86,13 @@ INLINE void filter_strip(INPUT input, Weights weights, global Result *output, Ba
     global Work *work = (global Work *)scratch;
     double2 roots[SIDE];
     find_roots(roots);
-    double magnitudes = find_spectrum(work, roots, weights);
+    double norm = find_spectrum(work, roots, weights);
     for (int y = 0; y < strip.rows; y += YIELD_ROWS)
         for (int x = 0; x < strip.values; x += 2 * YIELD_VALUES) {
             Strip part = {strip.x + x, min(strip.values - x, 2 * YIELD_VALUES), strip.y + y,
                           min(strip.rows - y, YIELD_ROWS)};
             read_patches(input, band, part, work);
-            float least = least_trusted(fill_plane(work, roots) * magnitudes);
+            float least = least_trusted(fill_plane(work, roots) * norm);
             for (int line = 0; line < PLANE_ROWS * CHANNELS; line++) {
                 transform_row(work, roots, line / CHANNELS, line % CHANNELS, false);
                 prefetch_patches(input, band, part, line, PLANE_ROWS * CHANNELS);

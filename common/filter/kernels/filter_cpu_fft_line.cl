@@ -2,8 +2,7 @@
  *
  * The forward transform works in place and leaves its points in a scrambled order, which a product
  * of two spectra does not mind. Running its steps backwards takes that order to the natural one,
- * and is again a forward transform. Swapping the real and imaginary parts before and after makes it
- * the inverse, times SIDE.
+ * and is again a forward transform.
  *
  *     forward:    wide steps of radix 4  -->  `transform8` on every 8 neighbours
  *     backwards:  wide steps of radix 4  <--  `transform8` */
@@ -22,44 +21,12 @@
 
 typedef VECTOR(double, DOUBLES) Doubles;
 
-typedef struct {
-    Doubles re, im;
-} Complex;
-
-INLINE Complex plus(Complex a, Complex b) {
-    return (Complex){a.re + b.re, a.im + b.im};
-}
-
-INLINE Complex minus(Complex a, Complex b) {
-    return (Complex){a.re - b.re, a.im - b.im};
-}
-
-INLINE Complex times(Complex a, Complex b) {
-    return (Complex){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
-}
-
-INLINE Complex times_minus_i(Complex a) {
-    return (Complex){a.im, -a.re};
-}
-
-INLINE Complex swapped(Complex a) {
-    return (Complex){a.im, a.re};
-}
+#include "filter_fft.cl"
 
 /* The powers of the SIDE-th root of unity. */
 INLINE void find_roots(double2 roots[SIDE]) {
     for (int k = 0; k < SIDE; k++)
         roots[k] = (double2)(cospi(2.0 * k / SIDE), -sinpi(2.0 * k / SIDE));
-}
-
-INLINE void transform4(Complex points[4]) {
-    Complex even_sum = plus(points[0], points[2]), even_gap = minus(points[0], points[2]);
-    Complex odd_sum = plus(points[1], points[3]);
-    Complex odd_gap = times_minus_i(minus(points[1], points[3]));
-    points[0] = plus(even_sum, odd_sum);
-    points[1] = plus(even_gap, odd_gap);
-    points[2] = minus(even_sum, odd_sum);
-    points[3] = minus(even_gap, odd_gap);
 }
 
 INLINE void transform8(Complex points[8]) {

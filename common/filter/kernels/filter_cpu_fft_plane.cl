@@ -3,8 +3,7 @@
  *
  *     patch[y][x] --columns--> plane[ky / DOUBLES][channel][pixel], with ky % DOUBLES in the lanes
  *
- * Two patches, YIELD_VALUES apart, are the real and the imaginary part of one transform. The mask
- * is real, so their results stay apart. */
+ * The two patches of a pair are YIELD_VALUES apart. */
 #include "filter_cpu_fft_line.cl"
 
 #define SIDE_VALUES (SIDE * CHANNELS)
@@ -122,7 +121,6 @@ INLINE void transform_row(global Work *work, const double2 *roots, int row, int 
                     (Complex){points[k].re / (SIDE * SIDE), points[k].im / (SIDE * SIDE)};
             continue;
         }
-        /* Swapping first conjugates the spectrum, as the mask is not flipped. */
 #pragma unroll
         for (int k = 0; k < 8; k++)
             points[k] = times(swapped(points[k]), spectrum[x + k]);

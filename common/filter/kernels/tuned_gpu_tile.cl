@@ -17,12 +17,27 @@ typedef Result TileResult;
 #define store_tile_run(run, target) store_run((float *)&(run), 4, target)
 #endif
 
+/* The method `fft` marks the tiles that it needs summed. */
+#ifdef ONLY_DOUBTFUL_TILES
+#define DOUBTS_PARAMETER , global const uint *doubts
+
+INLINE int tile_index(Band band, int x, int y) {
+    return y / DOWN * DIVIDE_UP(output_values(band), TILE_WIDTH) + x / TILE_WIDTH;
+}
+#else
+#define DOUBTS_PARAMETER
+#endif
+
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void
 filter_tile(INPUT input, Weights weights, global TileResult *restrict output,
-            BAND_PARAMETERS MASK_PARAMETER) {
+            BAND_PARAMETERS MASK_PARAMETER DOUBTS_PARAMETER) {
     local float4 tile[STAGED_ROWS * STAGED_PITCH];
     const Band band = BAND;
     const int left = get_group_id(0) * TILE_WIDTH, top = get_group_id(1) * DOWN;
+#ifdef ONLY_DOUBTFUL_TILES
+    if (!doubts[tile_index(band, left, top)])
+        return;
+#endif
 
     float sums[SPAN] = {0};
 #pragma unroll 1
