@@ -4,6 +4,8 @@
 
 #include "plan.h"
 
+#include <string.h>
+
 enum { PB_CACHE_LINE = 64, PB_LINE_FLOATS = PB_CACHE_LINE / sizeof(float) };
 
 /* What a method asks of the work-items that run it. */
@@ -34,10 +36,16 @@ typedef struct {
 
 pb_Folds pb_PossibleFolds(const pb_Filter *filter);
 
-/* Declares the setting `fold`, and defines and returns the folds that it leaves. */
-pb_Folds pb_SetFolds(const pb_Filter *filter, pb_Plan *plan, pb_Folds folds, bool builtin);
+/* Declares the setting `fold`, and defines and returns the folds that it leaves. `pays` is
+ * whether the method gains by them, given separate adders. */
+pb_Folds pb_SetFolds(const pb_Filter *filter, pb_Plan *plan, pb_Folds folds, bool pays);
 
 void pb_PlanTunedCpuFilter(const pb_Filter *filter, pb_Plan *plan);
+
+/* Whether its cores add vectors beside their multipliers, rather than on them. */
+static inline bool pb_HasSeparateAdders(const pb_Device *device) {
+    return strstr(device->name, "AMD") != NULL;
+}
 
 /* Rows that are a large power of two apart compete for the cache's sets, and streamed stores to
  * them run at half speed. */

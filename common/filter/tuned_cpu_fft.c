@@ -1,8 +1,6 @@
 /* The CPU shape's method for large masks. kernels/filter_fft.cl says how it keeps the bound. */
 #include "tuned_cpu.h"
 
-#include <string.h>
-
 enum { SIDE = 128, TILE_VALUES = 16 }; /* The kernel's steps are made for this side. */
 
 _Static_assert(PB_MAX_MASK_SIDE <= SIDE / 2, "The mask must not reach a pair's second patch");
@@ -26,10 +24,10 @@ static bool fits(const pb_Filter *filter, const pb_Device *device) {
     return !filter->separable && device->has_double;
 }
 
-/* What each value of a patch costs, in the multiply-adds that a direct sum does in that time. AMD's
- * cores add beside their multipliers, and a transform is mostly additions. */
+/* What each value of a patch costs, in the multiply-adds that a direct sum does in that time. A
+ * transform is mostly additions. */
 static int cost_in_taps(const pb_Device *device) {
-    return strstr(device->name, "AMD") ? 130 : 250;
+    return pb_HasSeparateAdders(device) ? 130 : 250;
 }
 
 /* Patches go in pairs, and a turn goes on transforming the mask. */

@@ -17,7 +17,8 @@ pb_Folds pb_PossibleFolds(const pb_Filter *filter) {
     return (pb_Folds){filter->type == PB_F32 ? 0 : filter->row_symmetry, filter->column_symmetry};
 }
 
-pb_Folds pb_SetFolds(const pb_Filter *filter, pb_Plan *plan, pb_Folds folds, bool builtin) {
+pb_Folds pb_SetFolds(const pb_Filter *filter, pb_Plan *plan, pb_Folds folds, bool pays) {
+    bool builtin = pays && pb_HasSeparateAdders(plan->device);
     if ((filter->row_symmetry || filter->column_symmetry) &&
         !pb_IntegerSetting(plan, "fold", "0 1", builtin))
         folds = (pb_Folds){0, 0};

@@ -54,47 +54,51 @@ INLINE RowLine own_row_line(local Complex *exchange) {
                      exchange + item / RADIX * EXCHANGE_POINTS};
 }
 
-/* Each group takes one column of the spectrum. The mask is small enough to transform by plain sums,
+INLINE void clear_marks(global uint *marks, int count) {
+    for (int i = get_global_id(0); i < count; i += get_global_size(0))
+        marks[i] = 0;
+}
+
+/* Each group takes one row of the spectrum. The mask is small enough to transform by plain sums,
  * which are ready sooner. It also clears what later kernels mark. */
-LINE_KERNEL transform_mask(Weights weights, global Spectrum *spectrum, global uint *peaks,
-                           int pairs, global uint *doubts, int tiles) {
-    for (int i = get_global_id(0); i < max(pairs, tiles); i += get_global_size(0)) {
-        if (i < pairs)
-            peaks[i] = 0;
-        if (i < tiles)
-            doubts[i] = 0;
-    }
-    local Complex roots[SIDE], rows[MASK_HEIGHT];
-    local double squares[MASK_HEIGHT];
-    const int item = get_local_id(0), column = get_group_id(0);
-    for (int k = item; k < SIDE; k += LINE_ITEMS)
+LINE_KERNEL transform_mask(global const float *weights, global Spectrum *spectrum,
+                           global uint *peaks, int pairs, global uint *doubts, int tiles) {
+    local Complex roots[SIDE], columns[MASK_WIDTH];
+    local double squares[MASK_WIDTH];
+    const uint item = get_local_id(0), row = get_group_id(0);
+    clear_marks(peaks, pairs);
+    clear_marks(doubts, tiles);
+    for (uint k = item; k < SIDE; k += LINE_ITEMS)
         roots[k] = find_root(k);
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int v = item; v < MASK_HEIGHT; v += LINE_ITEMS) {
+    for (uint u = item; u < MASK_WIDTH; u += LINE_ITEMS) {
         Complex sum = {0, 0};
         double square = 0;
-        for (int u = 0; u < MASK_WIDTH; u++) {
+        UNROLL for (uint v = 0; v < MASK_HEIGHT; v++) {
             const double weight = weights[v * MASK_WIDTH + u];
-            const Complex root = roots[u * column % SIDE];
+            const Complex root = roots[v * row % SIDE];
             sum = (Complex){sum.re + weight * root.re, sum.im + weight * root.im};
             square += weight * weight;
         }
-        rows[v] = sum;
-        squares[v] = square;
+        columns[u] = (Complex){sum.re / (SIDE * SIDE), sum.im / (SIDE * SIDE)};
+        squares[u] = square;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int k = item; k < SIDE; k += LINE_ITEMS) {
-        Complex sum = {0, 0};
-        for (int v = 0; v < MASK_HEIGHT; v++)
-            sum = plus(sum, times(rows[v], roots[v * k % SIDE]));
-        spectrum->points[k][column] = (Complex){sum.re / (SIDE * SIDE), sum.im / (SIDE * SIDE)};
+    /* Half a turn further on, odd powers only change their sign. */
+    for (uint k = item; k < SIDE / 2; k += LINE_ITEMS) {
+        Complex sums[2] = {{0, 0}, {0, 0}};
+        UNROLL for (uint u = 0; u < MASK_WIDTH; u++) {
+            sums[u % 2] = plus(sums[u % 2], times(columns[u], roots[u * k % SIDE]));
+        }
+        spectrum->points[row][k] = plus(sums[0], sums[1]);
+        spectrum->points[row][k + SIDE / 2] = minus(sums[0], sums[1]);
     }
     if (item == 0)
-        spectrum->turns[column / RADIX][column % RADIX] = roots[column / RADIX * (column % RADIX)];
+        spectrum->turns[row / RADIX][row % RADIX] = roots[row / RADIX * (row % RADIX)];
     if (get_global_id(0) == 0) {
         double sum = 0;
-        for (int v = 0; v < MASK_HEIGHT; v++)
-            sum += squares[v];
+        for (int u = 0; u < MASK_WIDTH; u++)
+            sum += squares[u];
         spectrum->norm = sqrt(sum);
     }
 }
