@@ -9,6 +9,10 @@ typedef uint2 Cost;
 
 #define RUNS DIVIDE_UP(PITCH, RUN)
 
+/* In macroblocks. */
+#define BATCH 4096
+#define LEAD 512
+
 /* Marked as not to be read again, so that the table does not push the pictures out of the cache. */
 INLINE void store_costs(Cost costs, global Cost *target) {
 #if PTX
@@ -20,11 +24,29 @@ INLINE void store_costs(Cost costs, global Cost *target) {
 #endif
 }
 
+/* Memory is slow to turn from writing to reading and back. So the pictures come into the cache in
+ * bursts: the first macroblocks of each batch fetch as much as a whole batch reads, a little ahead.
+ */
+INLINE void fetch_batch(Pictures pictures, uint index, uint macroblocks) {
+#if PTX
+    const uint macroblock_quads = 64, line_quads = 16, lines = 32;
+    const uint item = get_local_id(0), line = index % BATCH * lines + item;
+    const uint quad = (index - index % BATCH + LEAD) * macroblock_quads + line * line_quads;
+    const uint end = min(macroblocks * macroblock_quads, (uint)(pictures.height * pictures.quads));
+    if (item < lines && line * line_quads < BATCH * macroblock_quads && quad < end) {
+        __asm__ volatile("prefetch.global.L2 [%0];" : : "l"(pictures.frame + quad));
+        __asm__ volatile("prefetch.global.L2 [%0];" : : "l"(pictures.reference + quad));
+    }
+#endif
+}
+
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void
 search_table(global Cost *restrict table, SEARCH_PARAMETERS) {
     local Search search;
     const uint index = (uint)get_group_id(0) / RUNS, start = (uint)get_group_id(0) % RUNS * RUN;
     const Pictures pictures = PICTURES(index);
+    if (start == 0)
+        fetch_batch(pictures, index, (uint)get_num_groups(0) / RUNS);
     prepare_run(&search, pictures, start);
     const uint step = get_local_id(0);
     if (step * STEP >= min(PITCH - start, (uint)RUN))
