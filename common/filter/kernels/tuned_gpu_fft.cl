@@ -178,6 +178,6 @@ LINE_KERNEL restore_rows(ROW_PARAMETERS) {
             continue;
         store_result(sum, output + y * pitch + x);
         if (!(fabs(sum) >= least))
-            atomic_or(&doubts[tile_index(band, x, y)], 1);
+            doubts[tile_index(band, x, y)] = 1; /* All who race here write the same. */
     }
 }
