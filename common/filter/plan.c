@@ -1,5 +1,7 @@
 #include "plan.h"
 
+#include "support/text.h"
+
 static pb_Band find_slice(const pb_Filter *filter, pb_Band band) {
     int start = band.first - filter->top, rows = band.rows + filter->mask_height - 1;
     if (filter->border == PB_WRAP && rows < filter->height)
@@ -93,4 +95,9 @@ void pb_AddFilterGrid(pb_Plan *plan, pb_Launch launch, int width, int height) {
     launch.local[0] = 32;
     launch.local[1] = 4;
     pb_AddLaunch(plan, launch);
+}
+
+void pb_SkipMethod(pb_Plan *plan, const char *names, int method) {
+    pb_Skip(plan, "method=%s cannot run this filter on \"%s\"", pb_WordAt(names, method).text,
+            plan->device->name);
 }

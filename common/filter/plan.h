@@ -29,6 +29,9 @@ pb_Launch pb_FilterLaunch(const pb_Plan *plan, const pb_Filter *filter,
 /* Adds a launch with at least width x height work-items, in groups that suit any device. */
 void pb_AddFilterGrid(pb_Plan *plan, pb_Launch launch, int width, int height);
 
+/* Skips the case, because word `method` of `names` cannot run it. */
+void pb_SkipMethod(pb_Plan *plan, const char *names, int method);
+
 /* The `opencl_tuned` version of both benchmarks. */
 void pb_PlanTunedFilter(const pb_Problem *problem, pb_Plan *plan);
 

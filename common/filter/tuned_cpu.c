@@ -1,8 +1,6 @@
 /* Choosing among the CPU shape's methods, and sharing the image out among work-items. */
 #include "tuned_cpu.h"
 
-#include "support/text.h"
-
 #include <math.h>
 
 #define METHOD_NAMES "march fft ring"
@@ -85,8 +83,7 @@ void pb_PlanTunedCpuFilter(const pb_Filter *filter, pb_Plan *plan) {
     int lanes = pb_IntegerSetting(plan, "lanes", "4 8 16", native);
     int method = pb_NamedSetting(plan, "method", METHOD_NAMES, best_method(filter, plan, lanes));
     if (!methods[method]->fits(filter, device)) {
-        pb_Skip(plan, "method=%s cannot run this filter on \"%s\"",
-                pb_WordAt(METHOD_NAMES, method).text, device->name);
+        pb_SkipMethod(plan, METHOD_NAMES, method);
         return;
     }
     int pitch = pb_OddMultiple(filter->out_width * filter->channels, PB_CACHE_LINE);

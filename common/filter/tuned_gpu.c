@@ -1,8 +1,6 @@
 /* Choosing among the GPU shape's methods, and what they share. */
 #include "tuned_gpu.h"
 
-#include "support/text.h"
-
 #define METHOD_NAMES "fft matrix march fused tile"
 static const pb_GpuMethod *const methods[] = {&pb_gpu_fft, &pb_gpu_matrix, &pb_gpu_march,
                                               &pb_gpu_fused, &pb_gpu_tile};
@@ -63,8 +61,7 @@ void pb_PlanTunedGpuFilter(const pb_Filter *filter, pb_Plan *plan) {
     int method =
         pb_NamedSetting(plan, "method", METHOD_NAMES, PB_MAX(best_method(filter, device), 0));
     if (!methods[method]->fits(filter, device)) {
-        pb_Skip(plan, "method=%s cannot run this filter on \"%s\"",
-                pb_WordAt(METHOD_NAMES, method).text, device->name);
+        pb_SkipMethod(plan, METHOD_NAMES, method);
         return;
     }
     pb_FilterBuffers buffers = pb_BeginFilterPlan(

@@ -44,7 +44,9 @@ static void plan_march(const pb_Filter *filter, const pb_FilterBuffers *buffers,
     pb_Load load = pb_FilterLoad(filter, plan->device);
     int stride = pb_IntegerSetting(plan, "stride", "4 8", builtin_stride(filter, load));
     int rows = pb_IntegerSetting(plan, "rows", "1 2 4 6 8 12", builtin_rows(filter, load, stride));
-    int items = pb_IntegerSetting(plan, "items", "32 64 128 256", 128);
+    bool memory_bound = filter->type == PB_F32 && filter->mask_width * filter->mask_height <= 9;
+    int items = pb_IntegerSetting(plan, "items", "32 64 128 256",
+                                  memory_bound && load == PB_LARGE ? 256 : 128);
     rows = PB_MIN(rows, plan->band.rows);
     if (!fits_stride(filter, stride) || rows * stride * filter->taps > MOST_UNROLLED)
         pb_Skip(plan, "%d rows of %d values are too many for one item", rows, stride);
