@@ -131,6 +131,13 @@ def test_folding_does_not_overflow_on_the_largest_floats(agrees):
     assert np.isfinite(agrees("opencl_tuned", image, [blur, blur], Options(), *chosen)).all()
 
 
+def test_folding_keeps_the_smallest_weights(agrees):
+    image = np.full((20, 70), 1e30, np.float32)
+    masks = [np.full(17, 2.0**-149), np.full(17, 2.0**20)]
+    chosen = ["--settings", "shape=cpu,method=ring,fold=1"]
+    assert agrees("opencl_tuned", image, masks, Options(), *chosen).all()
+
+
 def test_random_weights_are_recorded_only_when_chosen(serve):
     """Stored records have no `weights`, and must go on matching their cases."""
     case = once("opencl_tuned", "--dataset", "random:90x70", "--settings", "shape=cpu")

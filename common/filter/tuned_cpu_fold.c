@@ -5,14 +5,16 @@
 
 #include <math.h>
 
-/* `ring` halves the row's weights and doubles the column's. Up to this size that cannot overflow,
- * and what it loses to denormals is well within the error bound. */
-static const float largest_weight = 0x1p20f;
+/* `ring` halves the row's weights and doubles the column's. In this range both are exact, and what
+ * the halved sums lose to denormals is well within the error bound. */
+static bool can_scale(float weight) {
+    return weight == 0 || (fabsf(weight) >= 0x1p-125f && fabsf(weight) <= 0x1p20f);
+}
 
 /* The sum of two f32 pixels could overflow where their weighted sum does not. */
 pb_Folds pb_PossibleFolds(const pb_Filter *filter) {
     for (int tap = 0; tap < filter->taps; tap++)
-        if (fabsf(filter->weights[tap]) > largest_weight)
+        if (!can_scale(filter->weights[tap]))
             return (pb_Folds){0, 0};
     return (pb_Folds){filter->type == PB_F32 ? 0 : filter->row_symmetry, filter->column_symmetry};
 }
