@@ -11,23 +11,26 @@
 #define ROUNDINGS "nearest amd"
 #define WEIGHTS "arbitrary symmetric"
 
-#define OPTIONS(mask_trials)                                                                       \
-    {"border", "constant, nearest (default), reflect, mirror, wrap or valid", BORDERS},            \
-        {"type", "u8, f16 or f32: convert the image, unscaled (default: its own; random: f32)",    \
-         IMAGE_TYPES},                                                                             \
-        {"out-type", "u8, f16, f32 or i32 (default: the image's type)", OUTPUT_TYPES},             \
-        {"rounding", "nearest (default; ties to even) or amd (add 0.5, truncate)", ROUNDINGS},     \
-        {"accumulate", "f32 (default), or f16 for up to 121 taps: the least precision of sums",    \
-         "f32 f32 f32 f32 f32 f32 f32 f16"},                                                       \
-        {"mask-size", "N or WxH (default 9): the mask of a random: dataset", mask_trials}, {       \
-        "channels", "1 (default) to 4: the channels of a random: dataset", "1 1 2 3 4"             \
-    }
+#define BORDER_HELP "constant, nearest (default), reflect, mirror, wrap or valid"
+#define TYPE_HELP "u8, f16 or f32: convert the image, unscaled (default: its own; random: f32)"
+#define SUMS_HELP "f32 (default), or f16 for up to 121 taps: the least precision of sums"
+#define WEIGHTS_HELP "arbitrary (default), or symmetric like a blur's: those of a random: dataset"
+
+/* clang-format off */
+#define OPTIONS(mask_trials)                                                                \
+    {"border", BORDER_HELP, BORDERS},                                                       \
+    {"type", TYPE_HELP, IMAGE_TYPES},                                                       \
+    {"out-type", "u8, f16, f32 or i32 (default: the image's type)", OUTPUT_TYPES},          \
+    {"rounding", "nearest (default; ties to even) or amd (add 0.5, truncate)", ROUNDINGS},  \
+    {"accumulate", SUMS_HELP, "f32 f32 f32 f32 f32 f32 f32 f16"},                           \
+    {"mask-size", "N or WxH (default 9): the mask of a random: dataset", mask_trials},      \
+    {"channels", "1 (default) to 4: the channels of a random: dataset", "1 1 2 3 4"}
+/* clang-format on */
 
 const pb_Option pb_mask_options[] = {OPTIONS("1 2 3 3 5 7 9 1x7 8x1 4x6 9x5 3x12 17 31 63x2 2x63")};
 const pb_Option pb_separable_options[] = {
     OPTIONS("1 2 3 5 9 1x7 8x1 4x6 17 25x3 31 64 127 511x3 2x511"),
-    {"weights", "arbitrary (default), or symmetric like a blur's: those of a random: dataset",
-     WEIGHTS},
+    {"weights", WEIGHTS_HELP, WEIGHTS},
 };
 
 static bool find_image_type(const pb_Npy *array, pb_Type *type) {

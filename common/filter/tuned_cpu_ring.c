@@ -14,6 +14,7 @@ static void choose_folds(const pb_Filter *filter, pb_Plan *plan) {
     pb_Folds folds = pb_PossibleFolds(filter);
     if (filter->channels == 3 || filter->mask_width > LONGEST_FOLDED_ROW)
         folds.row = 0;
+    /* A short column alone saves less than its loop costs. */
     pb_SetFolds(filter, plan, folds, folds.row || filter->mask_height > 7);
 }
 

@@ -4,7 +4,15 @@
 #include <string.h>
 
 enum { RADIX = 16, SIDE = RADIX * RADIX, POINT_SIZE = 2 * sizeof(double), FEWEST_LINES = 4 };
-enum { PLANE_SIZE = SIDE * SIDE * POINT_SIZE, LINE_SIZE = (SIDE + RADIX + 2) * POINT_SIZE };
+
+/* Those of the kernel's `Plane` and `Spectrum`, of a line's EXCHANGE_POINTS, and of a group's peak
+ * with its padding. */
+enum {
+    PLANE_SIZE = SIDE * SIDE * POINT_SIZE,
+    SPECTRUM_SIZE = PLANE_SIZE + (SIDE + 1) * POINT_SIZE,
+    EXCHANGE_SIZE = (RADIX * (RADIX + 1) + 1) * POINT_SIZE,
+    PEAK_SIZE = POINT_SIZE,
+};
 
 static int yield_rows(const pb_Filter *filter) {
     return SIDE - filter->mask_height + 1;
@@ -19,7 +27,7 @@ static double products(const pb_Filter *filter) {
 }
 
 static bool fits_lines(const pb_Device *device, int lines) {
-    return (cl_ulong)lines * LINE_SIZE <= device->local_memory &&
+    return (cl_ulong)lines * EXCHANGE_SIZE + PEAK_SIZE <= device->local_memory &&
            lines * RADIX <= pb_WidestGroup(device);
 }
 
@@ -69,7 +77,7 @@ static void plan_fft(const pb_Filter *filter, const pb_FilterBuffers *buffers, p
     const int grid[2] = {pairs_across(filter), PB_DIVIDE_UP(plan->band.rows, yield_rows(filter))};
     const int pairs = grid[0] * grid[1], channels = filter->channels;
     const int tiles = (int)(direct.global[0] / direct.local[0] * direct.global[1]);
-    pb_Argument spectrum = add_scratch(plan, "spectrum", PLANE_SIZE + (SIDE + 1) * POINT_SIZE);
+    pb_Argument spectrum = add_scratch(plan, "spectrum", SPECTRUM_SIZE);
     pb_Argument planes = add_scratch(plan, "planes", (uint64_t)pairs * channels * PLANE_SIZE);
     pb_Argument peaks = add_scratch(plan, "peaks", pairs * sizeof(uint32_t));
     pb_Argument doubts = add_scratch(plan, "doubts", tiles * sizeof(uint32_t));

@@ -13,6 +13,9 @@ typedef uint2 Cost;
 #define BATCH 4096
 #define LEAD 512
 
+/* The cache lines of each picture that one group fetches: no more than it has items. */
+#define FETCHED_LINES 32
+
 /* Marked as not to be read again, so that the table does not push the pictures out of the cache. */
 INLINE void store_costs(Cost costs, global Cost *target) {
 #if PTX
@@ -29,11 +32,11 @@ INLINE void store_costs(Cost costs, global Cost *target) {
  */
 INLINE void fetch_batch(Pictures pictures, uint index, uint macroblocks) {
 #if PTX
-    const uint macroblock_quads = 64, line_quads = 16, lines = 32;
-    const uint item = get_local_id(0), line = index % BATCH * lines + item;
+    const uint macroblock_quads = 64, line_quads = 16;
+    const uint item = get_local_id(0), line = index % BATCH * FETCHED_LINES + item;
     const uint quad = (index - index % BATCH + LEAD) * macroblock_quads + line * line_quads;
     const uint end = min(macroblocks * macroblock_quads, (uint)(pictures.height * pictures.quads));
-    if (item < lines && line * line_quads < BATCH * macroblock_quads && quad < end) {
+    if (item < FETCHED_LINES && line * line_quads < BATCH * macroblock_quads && quad < end) {
         __asm__ volatile("prefetch.global.L2 [%0];" : : "l"(pictures.frame + quad));
         __asm__ volatile("prefetch.global.L2 [%0];" : : "l"(pictures.reference + quad));
     }

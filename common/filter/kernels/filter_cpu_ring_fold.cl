@@ -70,6 +70,7 @@ INLINE void fold_column(Floats sums[TILE_ROWS], Window window, int x, int i, Rin
             lower[TILE_ROWS - r] = lower[TILE_ROWS - r - 1];
         }
         upper[TILE_ROWS - 1] = load_floats(window[v + TILE_ROWS] + x);
+        /* Not volatile, so that the last one, which is unused, goes. */
         lower[0] = read_floats(window[MASK_HEIGHT - 2 - v] + x);
     }
 #pragma unroll

@@ -48,10 +48,11 @@ INLINE void transform4(Complex points[4]) {
 /* The least magnitude of a result that can be kept, or NaN if there is none. `scale` is at least
  * the 2-norm of the pair of patches times that of the mask.
  *
- * With roots that are within 4 ulp, a transform of up to 2^16 points is off by under 2^-45 in the
- * 2-norm, and the mask's by under 2^-42. By Cauchy-Schwarz, each result is then off by under 2^-41
- * of `scale`. The bound allows taps * 2^-24 of the sum of |weight * pixel|, which is no less than
- * the result. This takes half of that. */
+ * With roots that are within 4 ulp, the patches' spectrum is off by under 2^-45 of its 2-norm, and
+ * the mask's by under 2^-42. Each point of the inverse is off by under 2^-45 of the mean magnitude
+ * of their product. By Cauchy-Schwarz, each of the three moves a result by at most that share of
+ * `scale`: under 2^-41 in all. The bound allows taps * 2^-24 of the sum of |weight * pixel|, which
+ * is no less than the result. This takes half of that. */
 INLINE float least_trusted(double scale) {
     float least = scale * 0x1p-16 / (MASK_WIDTH * MASK_HEIGHT);
     if (!isfinite(least))

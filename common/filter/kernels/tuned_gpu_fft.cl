@@ -168,8 +168,9 @@ LINE_KERNEL restore_rows(ROW_PARAMETERS) {
     if (line.row >= YIELD_ROWS || y >= rows)
         return;
 
-    const double peak = as_float(peaks[line.pair]);
-    const float least = least_trusted(peak * (SIDE * M_SQRT2) * spectrum->norm);
+    /* The 2-norm that the pair would have with its peak everywhere. */
+    const double norm = as_float(peaks[line.pair]) * (SIDE * M_SQRT2);
+    const float least = least_trusted(norm * spectrum->norm);
     UNROLL for (int i = 0; i < 2 * RADIX; i++) {
         const int place = line.t + i / 2 * RADIX;
         const int x = (line.x + i % 2 * YIELD_WIDTH + place) * CHANNELS + line.channel;
