@@ -108,6 +108,7 @@ def mirrored(random, taps, sign):
     ("method", "image_type", "channels", "row", "column"),
     [
         ("march", "u8", 1, (5, 1), (4, -1)),
+        ("march,tile_vectors=1", "f32", 3, (8, 1), (9, -1)),
         ("march", "f16", 2, (4, -1), (7, 1)),
         ("ring", "f16", 1, (9, 1), (10, -1)),
         ("ring", "u8", 4, (6, -1), (41, 1)),
@@ -124,10 +125,11 @@ def test_symmetric_filters_are_folded(agrees, method, image_type, channels, row,
         agrees("opencl_tuned", image, masks, options, "--settings", chosen)
 
 
-def test_folding_does_not_overflow_on_the_largest_floats(agrees):
+@pytest.mark.parametrize("method", ["ring", "march,tile_vectors=1"])
+def test_folding_does_not_overflow_on_the_largest_floats(agrees, method):
     image = np.full((20, 70), -0.9 * np.finfo(np.float32).max, np.float32)
-    blur = np.full(11, 1 / 11)
-    chosen = ["--settings", "shape=cpu,method=ring,fold=1"]
+    blur = np.full(8, 1 / 8)
+    chosen = ["--settings", f"shape=cpu,method={method},fold=1"]
     assert np.isfinite(agrees("opencl_tuned", image, [blur, blur], Options(), *chosen)).all()
 
 

@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-/* `ring` halves the row's weights and doubles the column's. In this range both are exact, and what
- * the halved sums lose to denormals is well within the error bound. */
+/* Folding a column halves the row's weights and doubles the column's. In this range both are exact,
+ * and what the halved sums lose to denormals is well within the error bound. */
 static bool can_scale(float weight) {
     return weight == 0 || (fabsf(weight) >= 0x1p-125f && fabsf(weight) <= 0x1p20f);
 }

@@ -11,11 +11,18 @@
  *
  * BLOCK_ROWS      Rows in a block
  * HELD_WEIGHTS    How many weights there are registers for
- * COLUMN_SYMMETRY As ROW_SYMMETRY. The column is not folded, but needs only half its weights */
+ * COLUMN_SYMMETRY As ROW_SYMMETRY */
 #include "filter_cpu_march_block.cl"
 #include "filter_cpu_march_lanes.cl"
 
 #define CARRIED_VECTORS (LAG * TILE_VECTORS)
+
+/* Folding a column needs more registers than wider tiles have to spare. They only share its
+ * weights. */
+#define FOLDS_COLUMN (COLUMN_SYMMETRY != 0 && TILE_VECTORS == 1)
+
+/* With one vector, a row pass in one chain of multiply-adds would leave the core waiting. */
+#define CHAINS (TILE_VECTORS == 1 && ROW_WEIGHTS > 2 ? 2 : 1)
 
 NEEDS_SCRATCH((BLOCK_ROWS * SPAN) + (LAG * STRIP));
 
@@ -25,12 +32,14 @@ typedef struct {
 } Mask;
 
 /* Weights are counted without those that symmetry repeats. */
-INLINE int tap_of(int weight) {
-    return SEPARABLE && weight >= ROW_WEIGHTS ? weight - ROW_WEIGHTS + MASK_WIDTH : weight;
+INLINE float read_weight(Weights weights, int weight) {
+    bool in_column = SEPARABLE && weight >= ROW_WEIGHTS;
+    float value = weights[in_column ? weight - ROW_WEIGHTS + MASK_WIDTH : weight];
+    return FOLDS_COLUMN ? scaled_for_folding(value, in_column) : value;
 }
 
 INLINE Floats weight_at(const Mask *mask, int weight) {
-    return weight < HELD_WEIGHTS ? mask->held[weight] : mask->all[tap_of(weight)];
+    return weight < HELD_WEIGHTS ? mask->held[weight] : read_weight(mask->all, weight);
 }
 
 INLINE Floats column_weight(const Mask *mask, int v) {
@@ -41,11 +50,11 @@ INLINE Floats column_weight(const Mask *mask, int v) {
 
 /* A separable filter's row pass. Adding to -0 changes nothing, so it begins with a product. */
 INLINE Floats filter_vector(global const Value *values, int i, const Mask *mask) {
-    Floats sum = -0.0f;
+    Floats sums[2] = {-0.0f, -0.0f};
 #pragma unroll
     for (int u = 0; u < ROW_WEIGHTS; u++)
-        sum += weight_at(mask, u) * read_folded(values, i, u);
-    return sum;
+        sums[u % CHAINS] += weight_at(mask, u) * read_folded(values, i, u);
+    return sums[0] + sums[1];
 }
 
 /* Each row of these moves down by one as it is added to. The last is complete. For a separable
@@ -76,6 +85,22 @@ INLINE void add_row(Sums sums, global const Value *values, const Mask *mask) {
     }
 }
 
+/* The same, where all but the last row of `sums` hold the row pass's latest results instead. */
+INLINE void fold_row(Sums sums, global const Value *values, const Mask *mask) {
+    Floats sum = -0.0f;
+#pragma unroll
+    for (int v = (MASK_HEIGHT - 1) / 2; v >= 0; v--) {
+        Floats upper = sums[MASK_HEIGHT - 1 - v][0], lower = sums[v][0];
+        sum += column_weight(mask, v) *
+               (v < MASK_HEIGHT / 2 ? FOLDED(upper, lower, COLUMN_SYMMETRY) : upper);
+    }
+#pragma unroll
+    for (int v = MASK_HEIGHT - 1; v > 0; v--)
+        sums[v][0] = sums[v - 1][0];
+    sums[0][0] = filter_vector(values, 0, mask);
+    sums[LAG][0] = sum;
+}
+
 /* The tile at `x` reads each of `sources` from `from` on. */
 INLINE void march(const Block *block, Band band, int x, global const Value *const *sources,
                   int from, const Mask *mask, global Floats *carry) {
@@ -88,8 +113,11 @@ INLINE void march(const Block *block, Band band, int x, global const Value *cons
     do {
 #pragma unroll
         for (int i = 0; i < TILE_VALUES; i += LINE_VALUES)
-            prefetch_line(block->next + r * input_values(band) + x + i);
-        add_row(sums, sources[r] + from, mask);
+            prefetch_line(block->next + x * block->next_across + r * block->next_down + i);
+        if (FOLDS_COLUMN)
+            fold_row(sums, sources[r] + from, mask);
+        else
+            add_row(sums, sources[r] + from, mask);
         store_vectors(sums[LAG], block->results[r] + x);
     } while (++r < block->rows);
 #pragma unroll
@@ -102,7 +130,7 @@ INLINE void filter_strip(INPUT input, Weights weights, global Result *output, Ba
     Mask mask = {.all = weights};
 #pragma unroll
     for (int weight = 0; weight < HELD_WEIGHTS; weight++)
-        mask.held[weight] = weights[tap_of(weight)];
+        mask.held[weight] = read_weight(weights, weight);
     global Floats *carries = (global Floats *)(scratch + BLOCK_ROWS * SPAN);
     for (int i = 0; i < (strip.values + TILE_VALUES - 1) / TILE_VALUES * CARRIED_VECTORS; i++)
         carries[i] = 0.0f;

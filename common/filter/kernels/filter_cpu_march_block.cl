@@ -15,6 +15,8 @@ typedef struct {
     global const Value *sources[BLOCK_ROWS]; /* Each row's start, or null for zeros. */
     global Result *results[BLOCK_ROWS];      /* The row of the output that each completes. */
     global const Value *next;                /* The start of the next block. */
+    int next_across,
+        next_down; /* Steps through it, for each value across and each row down this one. */
 } Block;
 
 /* `y` counts the rows of the strip's window. */
@@ -30,6 +32,10 @@ INLINE void find_block(Block *block, INPUT input, global Result *output, Band ba
         block->results[r] = output + (strip.y + max(y + r - LAG, 0)) * band.pitch;
     }
     block->next = input + window_row(band, strip.y + y + BLOCK_ROWS) * input_values(band);
+    /* Whole rows are one run of memory, which comes fastest in order. */
+    bool is_whole = strip.values == input_values(band);
+    block->next_across = is_whole ? BLOCK_ROWS : 1;
+    block->next_down = is_whole ? TILE_VALUES : input_values(band);
 }
 
 INLINE bool is_at_edge(const Block *block, Band band, int x) {

@@ -134,7 +134,8 @@ INLINE void filter_strip(INPUT input, Weights weights, global Result *output, Ba
     clear_overhang(strip, ring);
 #if COLUMN_SYMMETRY
     float taps[MASK_WIDTH + MASK_HEIGHT];
-    scale_for_folding(weights, taps);
+    for (int tap = 0; tap < MASK_WIDTH + MASK_HEIGHT; tap++)
+        taps[tap] = scaled_for_folding(weights[tap], tap >= MASK_WIDTH);
 #else
     Weights taps = weights;
 #endif

@@ -33,13 +33,6 @@ INLINE void fold_chunk(global const float *values, int count, RingWeights row,
     }
 }
 
-/* The sum of two rows must not overflow where neither does, so the row pass gives half its result
- * and the column makes that good. */
-INLINE void scale_for_folding(Weights weights, float scaled[MASK_WIDTH + MASK_HEIGHT]) {
-    for (int tap = 0; tap < MASK_WIDTH + MASK_HEIGHT; tap++)
-        scaled[tap] = weights[tap] * (tap < MASK_WIDTH ? 0.5f : 2.0f);
-}
-
 /* The sums of vector `i` in each row of a tile. It moves its share of the chunk meanwhile.
  *
  * Weight `v` takes two runs of TILE_ROWS rows, both in registers: `upper` from row `v` on, and

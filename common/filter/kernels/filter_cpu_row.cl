@@ -7,6 +7,12 @@
 
 #define ROW_WEIGHTS (ROW_SYMMETRY ? (MASK_WIDTH + 1) / 2 : MASK_WIDTH)
 
+/* The sum of two rows must not overflow where neither does. So before a folded column the row pass
+ * gives half its result, and the column makes that good. */
+INLINE float scaled_for_folding(float weight, bool in_column) {
+    return weight * (in_column ? 2.0f : 0.5f);
+}
+
 #if defined(X86) && CHANNELS <= 2
 /* An unaligned load or a conversion costs more than a shuffle within 128 bits. So a vector is made
  * from those that begin one value to either side of it, and these from those two to either side. */
