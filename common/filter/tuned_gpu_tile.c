@@ -136,8 +136,9 @@ static Fused builtin_fused(const pb_Filter *filter, const pb_Device *device) {
     if (load <= PB_SMALL || (taps <= 7 && load == PB_MEDIUM && filter->channels == 1))
         return low_tile;
     Fused best = square_tile;
+    bool wide_loads = filter->type == PB_F32 && pb_RowAlignment(filter) >= 8;
     if (taps <= 11 || (taps <= 24 && filter->channels == 1))
-        best = (Fused){{16, 8, 32}, taps <= 11 || filter->type == PB_F32 ? 48 : 64, 8};
+        best = (Fused){{16, 8, 32}, taps <= 11 || wide_loads ? 48 : 64, 8};
     else if (taps <= 24)
         best = (Fused){{32, 2, 64}, 64, 8};
     if (room_for_results(filter, device, best.group) >= best.height)
