@@ -49,8 +49,8 @@ static bool has_fast_doubles(const pb_Device *device) {
 /* Costs are in the multiply-adds that `tile` does in the same time. */
 static bool suits(const pb_Filter *filter, const pb_Device *device) {
     const double each_value = 390, launches = 6e8, matrix_gain = 3;
-    double pairs = pairs_across(filter) * PB_DIVIDE_UP(filter->out_height, yield_rows(filter));
-    double cost = launches + pairs * 2 * SIDE * SIDE * filter->channels * each_value;
+    int pairs = pairs_across(filter) * PB_DIVIDE_UP(filter->out_height, yield_rows(filter));
+    double cost = launches + 2.0 * pairs * SIDE * SIDE * filter->channels * each_value;
     return has_fast_doubles(device) &&
            cost < products(filter) / (pb_gpu_matrix.fits(filter, device) ? matrix_gain : 1);
 }
