@@ -31,7 +31,7 @@ static void start(pb_Type out_type) {
         .out_width = WIDTH,
         .out_height = HEIGHT,
     };
-    pb_MakeRandomWeights(&problem, &right);
+    pb_MakeRandomWeights(&problem, &right, false);
     pb_MakeRandomValues(&problem, 0, VALUES, pixels);
     mistaken = right;
 }
