@@ -64,7 +64,9 @@ def test_intel(executable, driver, benchmark):
     ids=str,
 )
 def test_oclgrind(oclgrind, benchmark, arguments):
-    assert_passed(oclgrind(benchmark, *arguments, "--max-work", 5000, "--cases", 3))
+    """The three cases share their options, and Oclgrind would skip them all for half sums."""
+    sums = [] if benchmark == "sad" else ["--accumulate", "f32"]
+    assert_passed(oclgrind(benchmark, *arguments, *sums, "--max-work", 5000, "--cases", 3))
 
 
 def test_missing_barrier_is_found_under_oclgrind(oclgrind):
