@@ -34,7 +34,7 @@ static void make_weights(const pb_Problem *problem, int part, int count, float *
         weights[pb_Random(seed, count + 1) % count] = 0;
 }
 
-/* Means keep the sum, and a zero weight stays one. */
+/* Means keep the sum. The zero weight of the pattern `special` is kept too. */
 static void make_symmetric(float *weights, int count) {
     for (int i = 0, j = count - 1; i < j; i++, j--)
         weights[i] = weights[j] =

@@ -15,8 +15,7 @@ typedef struct {
     global const Value *sources[BLOCK_ROWS]; /* Each row's start, or null for zeros. */
     global Result *results[BLOCK_ROWS];      /* The row of the output that each completes. */
     global const Value *next;                /* The start of the next block. */
-    int next_across,
-        next_down; /* Steps through it, for each value across and each row down this one. */
+    int next_across, next_down; /* Steps through it, for each value and row of this block. */
 } Block;
 
 /* `y` counts the rows of the strip's window. */
