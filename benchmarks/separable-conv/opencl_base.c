@@ -4,8 +4,7 @@ static void plan_with(pb_Storage storage, const pb_Filter *filter, pb_Plan *plan
     plan->source = "separable_base.cl";
     pb_FilterBuffers buffers = pb_BeginFilterPlan(plan, filter, storage, 1);
     uint64_t size = sizeof(float) * (uint64_t)buffers.values * buffers.slice.rows;
-    pb_Argument transposed =
-        pb_AddBuffer(plan, (pb_Buffer){.name = "transposed", .role = PB_SCRATCH, .size = size});
+    pb_Argument transposed = pb_AddScratch(plan, "transposed", size);
 
     pb_FilterBuffers rows = buffers, columns = buffers;
     rows.output = columns.input = transposed;

@@ -72,8 +72,7 @@ static void add_launch(const pb_Filter *filter, const pb_FilterBuffers *buffers,
     launch.local[0] = launch.local[1] = 1;
     launch.needs_local = true;
     uint64_t size = sizeof(float) * shape.scratch_floats * launch.global[0] * launch.global[1];
-    launch.arguments[PB_FILTER_ARGUMENTS] =
-        pb_AddBuffer(plan, (pb_Buffer){.name = "scratch", .role = PB_SCRATCH, .size = size});
+    launch.arguments[PB_FILTER_ARGUMENTS] = pb_AddScratch(plan, "scratch", size);
     pb_AddLaunch(plan, launch);
 }
 

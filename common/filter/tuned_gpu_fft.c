@@ -62,10 +62,6 @@ static void add_lines(pb_Plan *plan, pb_Launch launch, int lines, int count, con
     pb_AddLaunch(plan, launch);
 }
 
-static pb_Argument add_scratch(pb_Plan *plan, const char *name, uint64_t size) {
-    return pb_AddBuffer(plan, (pb_Buffer){name, PB_SCRATCH, .size = size});
-}
-
 static void plan_fft(const pb_Filter *filter, const pb_FilterBuffers *buffers, pb_Plan *plan) {
     int lines = pb_IntegerSetting(plan, "lines", "4 8", fits_lines(plan->device, 8) ? 8 : 4);
     if (!fits_lines(plan->device, lines))
@@ -77,10 +73,10 @@ static void plan_fft(const pb_Filter *filter, const pb_FilterBuffers *buffers, p
     const int grid[2] = {pairs_across(filter), PB_DIVIDE_UP(plan->band.rows, yield_rows(filter))};
     const int pairs = grid[0] * grid[1], channels = filter->channels;
     const int tiles = (int)(direct.global[0] / direct.local[0] * direct.global[1]);
-    pb_Argument spectrum = add_scratch(plan, "spectrum", SPECTRUM_SIZE);
-    pb_Argument planes = add_scratch(plan, "planes", (uint64_t)pairs * channels * PLANE_SIZE);
-    pb_Argument peaks = add_scratch(plan, "peaks", pairs * sizeof(uint32_t));
-    pb_Argument doubts = add_scratch(plan, "doubts", tiles * sizeof(uint32_t));
+    pb_Argument spectrum = pb_AddScratch(plan, "spectrum", SPECTRUM_SIZE);
+    pb_Argument planes = pb_AddScratch(plan, "planes", (uint64_t)pairs * channels * PLANE_SIZE);
+    pb_Argument peaks = pb_AddScratch(plan, "peaks", pairs * sizeof(uint32_t));
+    pb_Argument doubts = pb_AddScratch(plan, "doubts", tiles * sizeof(uint32_t));
 
     pb_Launch mask = {"transform_mask", .arguments = {buffers->weights, spectrum, peaks,
                                                       pb_Int(pairs), doubts, pb_Int(tiles)}};

@@ -99,8 +99,7 @@ static void plan_tile(const pb_Filter *filter, const pb_FilterBuffers *buffers, 
     int depth = ask_depth(plan, 8);
     pb_Launch columns = pb_LaunchWithMask(plan, filter, buffers, "filter_columns");
     uint64_t size = (uint64_t)(tiled_rows(filter, plan) + depth) * buffers->pitch * sizeof(float);
-    columns.arguments[0] = launch.arguments[2] =
-        pb_AddBuffer(plan, (pb_Buffer){"lines", PB_SCRATCH, .size = size});
+    columns.arguments[0] = launch.arguments[2] = pb_AddScratch(plan, "lines", size);
     pb_AddLaunch(plan, launch);
     pb_AddFilterGrid(plan, columns, PB_DIVIDE_UP(buffers->values, RUN),
                      PB_DIVIDE_UP(plan->band.rows, depth));

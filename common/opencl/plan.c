@@ -50,6 +50,10 @@ pb_Argument pb_AddInput(pb_Plan *plan, const char *name, const void *data, uint6
                         (pb_Buffer){.name = name, .role = PB_INPUT, .size = size, .data = data});
 }
 
+pb_Argument pb_AddScratch(pb_Plan *plan, const char *name, uint64_t size) {
+    return pb_AddBuffer(plan, (pb_Buffer){.name = name, .role = PB_SCRATCH, .size = size});
+}
+
 pb_Argument pb_AddOutput(pb_Plan *plan, const char *name, uint64_t size) {
     return pb_AddBuffer(plan, (pb_Buffer){.name = name, .role = PB_OUTPUT, .size = size});
 }

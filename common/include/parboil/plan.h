@@ -86,6 +86,7 @@ void pb_AddBuildOption(pb_Plan *plan, const char *format, ...) PB_PRINTF(2, 3);
 /* A plan has exactly one PB_OUTPUT, which holds the band's result. */
 pb_Argument pb_AddBuffer(pb_Plan *plan, pb_Buffer buffer);
 pb_Argument pb_AddInput(pb_Plan *plan, const char *name, const void *data, uint64_t size);
+pb_Argument pb_AddScratch(pb_Plan *plan, const char *name, uint64_t size);
 pb_Argument pb_AddOutput(pb_Plan *plan, const char *name, uint64_t size);
 pb_Argument pb_Int(int value);
 pb_Argument pb_Struct(const void *data, size_t size);
