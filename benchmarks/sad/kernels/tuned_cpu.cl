@@ -1,14 +1,14 @@
 /* The search on a CPU. A work-item takes LANES macroblocks, one in each lane of a SIMD vector, so
  * no lane is idle at any range and every load is aligned.
  *
- * It first copies the reference around them into a window that has, for every pixel, a vector of
+ * It copies the reference around them into a window that has, for every pixel, a vector of
  * the four columns that start there:
  *
  *                      lane 0         lane 1
  *     window[y][x]   | x   .. x+3  |  x   .. x+3  | ...     of LANE_ROWS rows, from y down
  *     window[y][x+1] | x+1 .. x+4  |  x+1 .. x+4  | ...
  *
- * Then it takes the offsets STEP at a time: it finds the 4x4 costs, sums the larger blocks, and
+ * It takes the offsets STEP at a time: it finds the 4x4 costs, sums the larger blocks, and
  * either writes the 41 vectors to the table, one after another, or keeps each block's best.
  *
  * RANGE        the largest offset
@@ -66,7 +66,10 @@ INLINE void take(Sink *sink, int block, Vector costs) {
         STREAM_STORE(costs, *sink);
     } else {
         **sink = costs;
-        fetch_early(*sink + 16384 / sizeof(Vector)); /* A store must wait for its line. */
+        /* A store must wait for its line. A busy core drops some prefetches, so each is repeated.
+         */
+        fetch_early(*sink + 32768 / sizeof(Vector));
+        fetch_early(*sink + 16384 / sizeof(Vector));
     }
     ++*sink;
 }
@@ -147,17 +150,44 @@ INLINE void search_step(Sink *sink, Stored pixels[][4], const Stored *const plac
     take_sums(sink, quarters, FIRST_8X16 + (int2)(0, 1), FIRST_16X8, FIRST_16X16);
 }
 
-__kernel void search_lanes(__global int *result, __global const uint8 *frame,
-                           __global const uint8 *reference, int columns, int macroblocks, int above,
+/* Searches `rows` rows of offsets, from row `top` on. A table's step is taken as soon as the window
+ * reaches down to it, so that memory is busy with its stores while the next row is copied. */
+INLINE void search_window(Sink *sink, Stored pixels[][4], Picture reference, const Corners *corners,
+                          int top, int rows) {
+    Stored window[WINDOW_HEIGHT(MOST_ROWS)][WINDOW_WIDTH];
+    Offsets offsets;
+    list_offsets(&offsets, top, rows);
+    int position = 0;
+    for (int y = 1 - LANE_ROWS; y < WINDOW_HEIGHT(rows); y++) {
+        copy_window_row(window, y, reference, corners, top - RANGE);
+        int covered = y + 1 - WINDOW_HEIGHT(0);
+        int end = covered == rows ? rows * SPAN : TABLE ? covered * SPAN - (STEP - 1) : 0;
+        for (; position < end; position += STEP) {
+            const Stored *places[STEP];
+#pragma unroll
+            for (int i = 0; i < STEP; i++)
+                places[i] = (const Stored *)((const char *)window + offsets.places[position + i]);
+#if !TABLE
+            sink->ranks = spread_ranks(offsets.ranks + position);
+#endif
+            search_step(sink, pixels, places);
+        }
+    }
+}
+
+__kernel void search_lanes(__global int *result, __global const uint4 *frame,
+                           __global const uint4 *reference, int columns, int macroblocks, int above,
                            int height) {
     int first = get_global_id(0) * LANES;
-    int2 corners[LANES];
+    Corners corners;
     for (int lane = 0; lane < LANES; lane++) {
         int macroblock = min(first + lane, macroblocks - 1);
-        corners[lane] = (int2)(macroblock % columns, macroblock / columns * 16);
+        corners.x.lanes[lane] = macroblock % columns * 2;
+        corners.y.lanes[lane] = macroblock / columns * 16;
     }
     Stored pixels[16 / LANE_ROWS][4];
-    copy_macroblocks(pixels, (Picture){frame, columns, macroblocks / columns * 16}, corners);
+    copy_macroblocks(pixels, (Picture){frame, 2 * columns, macroblocks / columns * 16}, &corners);
+    corners.y.numbers += above;
 
 #if TABLE
     Sink sink = (__global Vector *)result + get_global_id(0) * STEPS * BLOCKS;
@@ -166,24 +196,9 @@ __kernel void search_lanes(__global int *result, __global const uint8 *frame,
     for (int block = 0; block < BLOCKS; block++)
         clear_best(&sink.best[block]);
 #endif
-    for (int top = 0; top < SPAN; top += WINDOW_ROWS) {
-        int rows = min(SPAN - top, WINDOW_ROWS);
-        Stored window[WINDOW_HEIGHT(MOST_ROWS)][WINDOW_WIDTH];
-        Offsets offsets;
-        copy_window(window, WINDOW_HEIGHT(rows), (Picture){reference, columns, height}, corners,
-                    above - RANGE + top);
-        list_offsets(&offsets, top, rows);
-        for (int position = 0; position < rows * SPAN; position += STEP) {
-            const Stored *places[STEP];
-#pragma unroll
-            for (int i = 0; i < STEP; i++)
-                places[i] = (const Stored *)((const char *)window + offsets.places[position + i]);
-#if !TABLE
-            sink.ranks = spread_ranks(offsets.ranks + position);
-#endif
-            search_step(&sink, pixels, places);
-        }
-    }
+    for (int top = 0; top < SPAN; top += WINDOW_ROWS)
+        search_window(&sink, pixels, (Picture){reference, 2 * columns, height}, &corners, top,
+                      min(SPAN - top, WINDOW_ROWS));
 #if TABLE
     END_STREAMING();
 #else

@@ -6,18 +6,21 @@
  * builtin for this width, where the compiler has it. */
 #if LANES == 2
 typedef uint4 Vector;
+typedef int4 Signed;
 #define EACH_PART(macro) macro(0)
 #ifdef __SSE4_1__
 #define X86(instruction) __builtin_ia32_##instruction##128
 #endif
 #elif LANES == 4
 typedef uint8 Vector;
+typedef int8 Signed;
 #define EACH_PART(macro) macro(0), macro(1)
 #ifdef __AVX2__
 #define X86(instruction) __builtin_ia32_##instruction##256
 #endif
 #else
 typedef uint16 Vector;
+typedef int16 Signed;
 #define EACH_PART(macro) macro(0), macro(1), macro(2), macro(3)
 #ifdef __AVX512BW__
 #define X86(instruction) __builtin_ia32_##instruction##512
@@ -28,6 +31,7 @@ typedef uint16 Vector;
  * assigning to a swizzle would be shorter, but crashes Oclgrind. */
 typedef union {
     Vector all;
+    Signed numbers;
     uint4 parts[LANES / 2];
     uint2 lanes[LANES];
     uint words[2 * LANES];
@@ -48,6 +52,29 @@ INLINE Vector weave(Vector a, int i, Vector b, int j) {
 INLINE Vector add_across(Vector a, Vector b) {
     return weave(a, 0, b, 0) + weave(a, 1, b, 1);
 }
+
+/* In every 128 bits: lane i of a, then lane i of b. Moving lanes one by one would do on x86 too,
+ * but compiles to six shuffles there. */
+#ifdef X86
+#define FIRST_LANES(part) 4 * part, 4 * part + 1, 2 * LANES + 4 * part, 2 * LANES + 4 * part + 1
+#define SECOND_LANES(part)                                                                         \
+    2 + 4 * part, 3 + 4 * part, 2 * LANES + 4 * part + 2, 2 * LANES + 4 * part + 3
+
+INLINE Vector zip(Vector a, Vector b, int i) {
+    return i ? __builtin_shufflevector(a, b, EACH_PART(SECOND_LANES))
+             : __builtin_shufflevector(a, b, EACH_PART(FIRST_LANES));
+}
+#else
+INLINE Vector zip(Vector a, Vector b, int i) {
+    Stored one = {a}, other = {b}, zipped;
+#pragma unroll
+    for (int lane = 0; lane < LANES; lane += 2) {
+        zipped.lanes[lane] = one.lanes[lane + i];
+        zipped.lanes[lane + 1] = other.lanes[lane + i];
+    }
+    return zipped.all;
+}
+#endif
 
 /* The same 128 bits throughout. */
 INLINE Vector repeat(uint4 part) {
