@@ -13,14 +13,16 @@ static bool fits(const pb_Filter *filter, const pb_Device *device) {
     return PB_MAX(filter->mask_width, filter->mask_height) <= LONGEST_SIDE;
 }
 
-/* Past these sizes the ring wins, as it converts each value once and needs fewer registers. */
+/* Past these sizes the ring wins, as it converts each value once and needs fewer registers. With
+ * three or four channels it also loads fewer vectors. */
 static bool suits(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
     (void)plan;
-    bool converts = filter->type != PB_F32;
+    static const int longest_separable[][2] = {
+        [PB_U8] = {5, 5}, [PB_F16] = {5, 4}, [PB_F32] = {9, 6}};
     int side = PB_MAX(filter->mask_width, filter->mask_height);
     if (lanes < 16)
-        return side <= 3 && (filter->separable || !converts);
-    return side <= (!filter->separable ? 7 : converts ? 5 : 9);
+        return side <= 3 && (filter->separable || filter->type == PB_F32);
+    return side <= (filter->separable ? longest_separable[filter->type][filter->channels > 2] : 7);
 }
 
 /* Four where all the weights still fit. Bytes convert more cheaply in fours, so for them it is

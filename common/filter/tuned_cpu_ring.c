@@ -1,18 +1,19 @@
 /* The CPU shape's method for any mask. kernels/filter_cpu_ring.cl has the picture. */
 #include "tuned_cpu.h"
 
-enum { TILE_VECTORS = 4, LONGEST_FOLDED_ROW = 31 };
+enum { TILE_VECTORS = 4 };
 
 static bool fits(const pb_Filter *filter, const pb_Device *device) {
     (void)filter, (void)device;
     return true;
 }
 
-/* A folded row needs its vectors twice as fast. With three channels, or many taps, it waits for
- * them. */
-static void choose_folds(const pb_Filter *filter, pb_Plan *plan) {
+/* A folded row needs its vectors twice as fast. With many taps it waits for them, and so it does
+ * with three channels, unless the odd taps share the even ones'. */
+static void choose_folds(const pb_Filter *filter, int lanes, pb_Plan *plan) {
     pb_Folds folds = pb_PossibleFolds(filter);
-    if (filter->channels == 3 || filter->mask_width > LONGEST_FOLDED_ROW)
+    bool shares = lanes == 16 && filter->mask_width % 2;
+    if (shares ? filter->mask_width > 63 : filter->mask_width > 31 || filter->channels == 3)
         folds.row = 0;
     /* A short column alone saves less than its loop costs. */
     pb_SetFolds(filter, plan, folds, folds.row || filter->mask_height > 7);
@@ -26,7 +27,7 @@ static pb_CpuShape plan_ring(const pb_Filter *filter, int lanes, pb_Plan *plan) 
     int chunk = tile_rows * TILE_VECTORS * lanes, rows = filter->mask_height + 2 * tile_rows;
     int strip = PB_MAX(kib * 1024 / (int)sizeof(float) / rows / chunk, 1) * chunk;
     int pitch = pb_OddMultiple(strip + pb_FilterReach(filter) + 2 * PB_LINE_FLOATS, PB_LINE_FLOATS);
-    choose_folds(filter, plan);
+    choose_folds(filter, lanes, plan);
     plan->source = "filter_cpu_ring.cl";
     pb_Define(plan, "TILE_ROWS", tile_rows);
     pb_Define(plan, "RING_PITCH", pitch);

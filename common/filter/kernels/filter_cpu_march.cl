@@ -53,7 +53,7 @@ INLINE Floats filter_vector(global const Value *values, int i, const Mask *mask)
     Floats sums[2] = {-0.0f, -0.0f};
 #pragma unroll
     for (int u = 0; u < ROW_WEIGHTS; u++)
-        sums[u % CHAINS] += weight_at(mask, u) * read_folded(values, i, u);
+        sums[u % CHAINS] += weight_at(mask, u) * read_folded(values, i, u, 0);
     return sums[0] + sums[1];
 }
 

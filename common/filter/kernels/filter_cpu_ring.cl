@@ -18,8 +18,9 @@
  * RING_PITCH Floats from one row of the ring to the next
  * AHEAD      How many rows ahead the image is prefetched; 0 for not at all */
 #include "filter_cpu_ring_fold.cl"
-#include "filter_cpu_ring_row_pass.cl"
+#include "filter_cpu_ring_long_row.cl"
 #include "filter_cpu_ring_rows.cl"
+#include "filter_cpu_ring_short_row.cl"
 
 /* A short column is one stretch of code. Other masks are a loop over their columns. */
 #define ONE_STRETCH (TILE_MASK_WIDTH == 1 && MASK_HEIGHT <= 31)
@@ -110,18 +111,16 @@ INLINE void add_row(INPUT input, RingWeights weights, Band band, Strip strip, in
     global const Value *later = row.source + AHEAD * input_values(band);
     if (AHEAD)
         prefetch_halo(later, strip);
+    Floats carry = SEPARABLE ? first_carry(floats_at(row, 0) - LEFT_VALUES, weights) : 0.0f;
     for (int x = 0; x < strip.values; x += CHUNK_VALUES) {
-        global const float *floats = row.target;
-#if !NEEDS_CONVERSION
-        floats = x >= row.begin && x < row.end ? row.source : row.target;
-#endif
+        global const float *floats = floats_at(row, x) - LEFT_VALUES;
         global Floats *filtered = (global Floats *)(row.target + x - MARGIN);
         if (repeats)
             copy_chunk(ring_row(ring, y - 1) + x - MARGIN, filtered);
-        else if (ROW_SYMMETRY)
-            fold_chunk(floats + x - LEFT_VALUES, strip.values - x, weights, filtered);
+        else if (SEPARABLE && SHORT_ROW)
+            filter_short_row(floats, strip.values - x, weights, &carry, filtered);
         else if (SEPARABLE)
-            filter_chunk(floats + x - LEFT_VALUES, weights, filtered);
+            filter_long_row(floats, weights, filtered);
         Chunk chunk = chunk_ahead(row, next, x, ring);
         chunk.later = later + x;
         advance(tiles, weights, band.pitch, chunk);

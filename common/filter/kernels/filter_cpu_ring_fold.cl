@@ -1,37 +1,12 @@
-/* The ring's two passes for a symmetric filter. The values under opposite weights are added first,
+/* The ring's column pass for a symmetric filter. The values under opposite weights are added first,
  * so half the multiply-adds become additions.
  *
  * COLUMN_SYMMETRY  As ROW_SYMMETRY */
 #include "filter_cpu_ring_chunks.cl"
 
-typedef float Source;
-#define read_source read_floats
-#include "filter_cpu_row.cl"
-
 /* Else compilers work out every row's address ahead of each tile, and spill them. */
 typedef global const float *const volatile *Window;
 #define PAIRS (MASK_HEIGHT / 2)
-
-INLINE Floats read_vector(global const float *values, int i, int u) {
-    return read_shifted(values + i * LANES, u * CHANNELS);
-}
-
-/* As filter_chunk, but it stops soon after `count` values. */
-INLINE void fold_chunk(global const float *values, int count, RingWeights row,
-                       global Floats *filtered) {
-#pragma unroll 1
-    for (int first = 0; first * LANES < min(count, CHUNK_VALUES); first += TILE_VECTORS) {
-        Floats sums[TILE_VECTORS];
-#pragma unroll
-        for (int u = 0; u < ROW_WEIGHTS; u++)
-#pragma unroll
-            for (int i = 0; i < TILE_VECTORS; i++)
-                sums[i] = (u > 0 ? sums[i] : -0.0f) + row[u] * read_folded(values, first + i, u);
-#pragma unroll
-        for (int i = 0; i < TILE_VECTORS; i++)
-            filtered[first + i] = sums[i];
-    }
-}
 
 /* The sums of vector `i` in each row of a tile. It moves its share of the chunk meanwhile.
  *

@@ -34,6 +34,15 @@ INLINE Row find_row(INPUT input, Band band, Strip strip, int y, global float *ri
                  min(begin, end), end};
 }
 
+/* Where the row pass finds the chunk at `x`. */
+INLINE global const float *floats_at(Row row, int x) {
+#if !NEEDS_CONVERSION
+    if (x >= row.begin && x < row.end)
+        return row.source + x;
+#endif
+    return row.target + x;
+}
+
 INLINE Chunk chunk_at(Row row, int x) {
     return (Chunk){row.source + x, (global Floats *)(row.target + x), row.source + x};
 }

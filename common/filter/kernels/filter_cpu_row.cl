@@ -39,10 +39,10 @@ INLINE Floats read_shifted(global const Source *values, int x) {
 /* Vector `i` under the mask's column `u`. The including file defines it. */
 INLINE Floats read_vector(global const Source *values, int i, int u);
 
-/* All that weight `u` of the ROW_WEIGHTS multiplies. */
-INLINE Floats read_folded(global const Source *values, int i, int u) {
+/* All that weight `u` of the ROW_WEIGHTS multiplies, for results that lie `pixels` further on. */
+INLINE Floats read_folded(global const Source *values, int i, int u, int pixels) {
+    Floats first = read_vector(values, i, u + pixels);
     if (!ROW_SYMMETRY || u >= MASK_WIDTH / 2)
-        return read_vector(values, i, u);
-    return FOLDED(read_vector(values, i, u), read_vector(values, i, MASK_WIDTH - 1 - u),
-                  ROW_SYMMETRY);
+        return first;
+    return FOLDED(first, read_vector(values, i, MASK_WIDTH - 1 - u + pixels), ROW_SYMMETRY);
 }

@@ -1,5 +1,5 @@
-/* A separable filter's row pass, for one chunk. A core does two multiply-adds in about the time of
- * one unaligned load, so each loaded vector serves several taps. */
+/* A separable filter's row pass, for a row of any length. A core does two multiply-adds in about
+ * the time of one unaligned load, so each loaded vector serves several taps. */
 #include "filter_cpu_ring_chunks.cl"
 
 /* Along a row, taps that are PERIOD apart read the same vectors, SHIFT vectors further on. They are
@@ -34,21 +34,18 @@ INLINE void add_sharers(ChunkSums sums, global const float *values, RingWeights 
 }
 
 /* Adds two neighbouring taps that have no sharers. AVX-512 can make the second one's vectors from
- * the first one's. It shuffles words, as floats would get a slower instruction. */
+ * the first one's. */
 INLINE void add_neighbours(ChunkSums sums, global const float *values, RingWeights weights) {
-#if defined(X86) && LANES == 16
-#define SHIFTED(lane) lane + CHANNELS, lane + CHANNELS + 1, lane + CHANNELS + 2, lane + CHANNELS + 3
-    global const volatile UnalignedWords *vectors = (global const volatile UnalignedWords *)values;
-    Floats first = weights[0], second = weights[1];
-    Words words = vectors[0];
+#ifdef STRADDLE
+    Floats first = weights[0], second = weights[1], vector = load_floats(values);
 #pragma unroll
     for (int i = 0; i < CHUNK_VECTORS - 1; i++) {
-        Words next = vectors[i + 1];
-        sums[i] += first * AS(Floats, words);
-        sums[i] += second * AS(Floats, __builtin_shufflevector(words, next, EACH_PART(SHIFTED)));
-        words = next;
+        Floats next = load_floats(values + (i + 1) * LANES);
+        sums[i] += first * vector;
+        sums[i] += second * STRADDLE(vector, next, CHANNELS);
+        vector = next;
     }
-    sums[CHUNK_VECTORS - 1] += first * AS(Floats, words);
+    sums[CHUNK_VECTORS - 1] += first * vector;
     sums[CHUNK_VECTORS - 1] += second * load_floats(values + CHUNK_VALUES - LANES + CHANNELS);
 #else
     add_sharers(sums, values, weights, 1);
@@ -74,7 +71,7 @@ INLINE void add_taps(ChunkSums sums, global const float *values, RingWeights row
 }
 
 /* `filtered` may overlap the start of `values`. */
-INLINE void filter_chunk(global const float *values, RingWeights row, global Floats *filtered) {
+INLINE void filter_long_row(global const float *values, RingWeights row, global Floats *filtered) {
     ChunkSums sums;
 #pragma unroll
     for (int i = 0; i < CHUNK_VECTORS; i++)
