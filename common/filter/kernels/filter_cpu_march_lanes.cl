@@ -25,6 +25,13 @@ INLINE void store_vectors(const Floats sums[TILE_VECTORS], global Result *result
 }
 #else
 INLINE Floats read_vector(global const Value *values, int i, int u) {
+#if defined(STRADDLE) && TYPE == F16 && MASK_WIDTH <= 3
+    /* So few taps cannot hide more conversions than one for each vector. */
+    if (u > 0 && i + 1 < TILE_VECTORS) {
+        Floats own = read_values(values + i * LANES), next = read_values(values + (i + 1) * LANES);
+        return u == 1 ? STRADDLE(own, next, CHANNELS) : STRADDLE(own, next, 2 * CHANNELS);
+    }
+#endif
     return read_shifted(values + i * LANES, u * CHANNELS);
 }
 
