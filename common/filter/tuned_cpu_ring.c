@@ -13,7 +13,8 @@ static bool fits(const pb_Filter *filter, const pb_Device *device) {
 static void choose_folds(const pb_Filter *filter, int lanes, pb_Plan *plan) {
     pb_Folds folds = pb_PossibleFolds(filter);
     bool shares = lanes == 16 && filter->mask_width % 2;
-    if (shares ? filter->mask_width > 63 : filter->mask_width > 31 || filter->channels == 3)
+    int longest_row = shares ? 63 : filter->channels == 3 ? 0 : 31;
+    if (filter->mask_width > longest_row)
         folds.row = 0;
     /* A short column alone saves less than its loop costs. */
     pb_SetFolds(filter, plan, folds, folds.row || filter->mask_height > 7);
