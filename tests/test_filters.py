@@ -112,6 +112,8 @@ def mirrored(random, taps, sign):
         ("march", "f16", 2, (4, -1), (7, 1)),
         ("ring", "f16", 1, (9, 1), (10, -1)),
         ("ring", "u8", 4, (6, -1), (41, 1)),
+        ("ring", "u8", 3, (63, -1), (9, 1)),
+        ("ring", "f16", 2, (35, 1), (3, 1)),
     ],
 )
 def test_symmetric_filters_are_folded(agrees, method, image_type, channels, row, column):
@@ -123,6 +125,15 @@ def test_symmetric_filters_are_folded(agrees, method, image_type, channels, row,
         image.flat[random.integers(image.size, size=3)] = [np.nan, np.inf, -np.inf]
         chosen = f"shape=cpu,method={method},fold=1"
         agrees("opencl_tuned", image, masks, options, "--settings", chosen)
+
+
+@pytest.mark.parametrize(("width", "channels"), [(3, 1), (3, 3), (2, 4)])
+def test_narrow_masks_share_converted_halves(agrees, width, channels):
+    random = np.random.default_rng(5)
+    image = random.uniform(0, 255, (20, 300, channels)).astype(np.float32)
+    mask = random.uniform(-1, 2, (3, width)).astype(np.float32)
+    chosen = ["--settings", "shape=cpu,method=march,tile_vectors=4"]
+    agrees("opencl_tuned", image, [mask], Options(type="f16"), *chosen)
 
 
 @pytest.mark.parametrize("method", ["ring", "march,tile_vectors=1"])
