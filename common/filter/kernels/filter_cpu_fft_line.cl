@@ -26,7 +26,7 @@ typedef VECTOR(double, DOUBLES) Doubles;
 /* The powers of the SIDE-th root of unity. */
 INLINE void find_roots(double2 roots[SIDE]) {
     for (int k = 0; k < SIDE; k++)
-        roots[k] = (double2)(cospi(2.0 * k / SIDE), -sinpi(2.0 * k / SIDE));
+        roots[k] = (double2)(ROOT_PARTS(k, SIDE));
 }
 
 INLINE void transform8(Complex points[8]) {

@@ -13,6 +13,9 @@ typedef struct __attribute__((aligned(16))) {
     Doubles re, im;
 } Complex;
 
+/* The real and the imaginary part of a power of the first root of unity. */
+#define ROOT_PARTS(power, length) cospi(2.0 * (power) / (length)), -sinpi(2.0 * (power) / (length))
+
 INLINE Complex plus(Complex a, Complex b) {
     return (Complex){a.re + b.re, a.im + b.im};
 }

@@ -69,7 +69,7 @@ LINE_KERNEL transform_mask(global const float *weights, global Spectrum *spectru
     clear_marks(peaks, pairs);
     clear_marks(doubts, tiles);
     for (uint k = item; k < SIDE; k += LINE_ITEMS)
-        roots[k] = find_root(k);
+        roots[k] = (Complex){ROOT_PARTS(k, SIDE)};
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint u = item; u < MASK_WIDTH; u += LINE_ITEMS) {
         Complex sum = {0, 0};

@@ -22,10 +22,6 @@ typedef double Doubles;
 /* turns[k][t] is the SIDE-th root of unity to the power k * t. */
 typedef Complex Turns[RADIX][RADIX];
 
-INLINE Complex find_root(int power) {
-    return (Complex){cospi(2.0 * power / SIDE), -sinpi(2.0 * power / SIDE)};
-}
-
 /* By the 16th root of unity, to a power under 12. */
 INLINE Complex turned(Complex a, int power) {
     const double cosine = 0.92387953251128675613, sine = 0.38268343236508977173;
