@@ -17,12 +17,14 @@ static bool fits(const pb_Filter *filter, const pb_Device *device) {
  * three or four channels it also loads fewer vectors. */
 static bool suits(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
     (void)plan;
-    static const int longest_separable[][2] = {
-        [PB_U8] = {5, 5}, [PB_F16] = {5, 4}, [PB_F32] = {9, 6}};
+    static const int few_channels[] = {[PB_U8] = 5, [PB_F16] = 5, [PB_F32] = 9};
+    static const int many_channels[] = {[PB_U8] = 5, [PB_F16] = 4, [PB_F32] = 6};
     int side = PB_MAX(filter->mask_width, filter->mask_height);
     if (lanes < 16)
         return side <= 3 && (filter->separable || filter->type == PB_F32);
-    return side <= (filter->separable ? longest_separable[filter->type][filter->channels > 2] : 7);
+    if (!filter->separable)
+        return side <= 7;
+    return side <= (filter->channels <= 2 ? few_channels : many_channels)[filter->type];
 }
 
 /* Four where all the weights still fit. Bytes convert more cheaply in fours, so for them it is

@@ -12,7 +12,7 @@ static bool fits(const pb_Filter *filter, const pb_Device *device) {
  * with three channels, unless the odd taps share the even ones'. */
 static void choose_folds(const pb_Filter *filter, int lanes, pb_Plan *plan) {
     pb_Folds folds = pb_PossibleFolds(filter);
-    bool shares = lanes == 16 && filter->mask_width % 2;
+    bool shares = lanes == 16 && plan->device->float_lanes >= 16 && filter->mask_width % 2;
     int longest_row = shares ? 63 : filter->channels == 3 ? 0 : 31;
     if (filter->mask_width > longest_row)
         folds.row = 0;

@@ -150,8 +150,17 @@ INLINE void search_step(Sink *sink, Stored pixels[][4], const Stored *const plac
     take_sums(sink, quarters, FIRST_8X16 + (int2)(0, 1), FIRST_16X8, FIRST_16X16);
 }
 
-/* Searches `rows` rows of offsets, from row `top` on. A table's step is taken as soon as the window
- * reaches down to it, so that memory is busy with its stores while the next row is copied. */
+/* How many of the offsets in `rows` rows can be searched once `copied` rows of the window are
+ * there. The table's steps are taken as early as can be, so that memory is busy with their stores
+ * while the next row is copied. Vectors store nothing, and are faster in one go. */
+INLINE int ready_offsets(int copied, int rows) {
+    int whole_rows = rows - (WINDOW_HEIGHT(rows) - copied);
+    if (whole_rows == rows)
+        return rows * SPAN;
+    return TABLE ? whole_rows * SPAN / STEP * STEP : 0;
+}
+
+/* Searches `rows` rows of offsets, from row `top` on. */
 INLINE void search_window(Sink *sink, Stored pixels[][4], Picture reference, const Corners *corners,
                           int top, int rows) {
     Stored window[WINDOW_HEIGHT(MOST_ROWS)][WINDOW_WIDTH];
@@ -160,9 +169,7 @@ INLINE void search_window(Sink *sink, Stored pixels[][4], Picture reference, con
     int position = 0;
     for (int y = 1 - LANE_ROWS; y < WINDOW_HEIGHT(rows); y++) {
         copy_window_row(window, y, reference, corners, top - RANGE);
-        int covered = y + 1 - WINDOW_HEIGHT(0);
-        int end = covered == rows ? rows * SPAN : TABLE ? covered * SPAN - (STEP - 1) : 0;
-        for (; position < end; position += STEP) {
+        for (int ready = ready_offsets(y + 1, rows); position < ready; position += STEP) {
             const Stored *places[STEP];
 #pragma unroll
             for (int i = 0; i < STEP; i++)

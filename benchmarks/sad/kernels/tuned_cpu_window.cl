@@ -19,7 +19,8 @@ typedef struct {
     Stored x, y;
 } Corners;
 
-/* Transposes: takes the run at (x, y) from each corner, and gives its two quads in lanes. */
+/* Transposes: takes the run that is x runs right of each corner and y rows below it, and gives its
+ * two quads in lanes. Runs 0 and 1 are the macroblock's own, so they are never outside. */
 INLINE void read_quads(Stored quads[2], Picture picture, const Corners *corners, int x, int y) {
     Signed zero = 0, right = picture.width - 1, bottom = picture.height - 1;
     Signed wanted = corners->x.numbers + x;
@@ -37,6 +38,7 @@ INLINE void read_quads(Stored quads[2], Picture picture, const Corners *corners,
     }
     quads[0].all = zip(runs[0].all, runs[1].all, 0);
     quads[1].all = zip(runs[0].all, runs[1].all, 1);
+    /* A run outside the picture repeats the first or the last pixel of the nearest. */
     Vector edge = x < 0 ? weave(quads[0].all, 0, quads[0].all, 0) & 0xffff
                         : weave(quads[1].all, 1, quads[1].all, 1) >> 16;
 #pragma unroll
@@ -44,8 +46,7 @@ INLINE void read_quads(Stored quads[2], Picture picture, const Corners *corners,
         quads[i].all = select(edge | edge << 16, quads[i].all, nearest == wanted);
 }
 
-/* Bytes come as u16, so a lane has room for two rows. This drops the upper one, and adds a lower.
- */
+/* Bytes come as u16, so a lane has room for two rows. This drops the upper and adds a lower. */
 INLINE Vector add_row(Vector rows, Vector lower) {
     return DEEP ? lower : (rows >> 8 & 0x00ff00ff) | lower << 8;
 }
@@ -74,10 +75,10 @@ INLINE void slide(Stored *vectors) {
  * needs the row above. So there a first turn at y = -1 stands in for that, in row 0. */
 INLINE void copy_window_row(Stored window[][WINDOW_WIDTH], int y, Picture reference,
                             const Corners *corners, int down) {
-    Stored *row = window[max(y, 0)], *above = window[max(y - 1, 0)];
+    Stored *row = window[max(y, 0)], *before = window[max(y - 1, 0)];
     if (y < 0)
         for (int quad = 0; quad < WINDOW_QUADS; quad++)
-            above[4 * quad].all = 0;
+            before[4 * quad].all = 0;
 #pragma unroll
     for (int x = -MARGIN_RUNS; x < 2 + MARGIN_RUNS; x++) {
         Stored lower[2];
@@ -87,7 +88,7 @@ INLINE void copy_window_row(Stored window[][WINDOW_WIDTH], int y, Picture refere
             int quad = MARGIN_QUADS + 2 * x + i;
             if (quad < 0 || quad >= WINDOW_QUADS)
                 continue;
-            row[4 * quad].all = add_row(above[4 * quad].all, lower[i].all);
+            row[4 * quad].all = add_row(before[4 * quad].all, lower[i].all);
             if (quad > 0)
                 slide(row + 4 * (quad - 1));
         }

@@ -16,8 +16,9 @@ INLINE Floats read_vector(global const float *values, int i, int u) {
     return read_shifted(values + i * LANES, u * CHANNELS);
 }
 
-/* ODD_EARLY    whether the odd taps are summed early
- * first_carry  what the vector before a row's first would carry over
+/* ODD_EARLY    whether the odd taps are summed early; in an even row, the last has no next tap
+ * first_carry  what the vector before a row's first would carry over: the first pixel's odd
+ *              taps' sum, rotated into the last lanes
  * set_back     the odd taps' sum for the same pixels as the even taps' */
 #if defined(STRADDLE) && MASK_WIDTH % 2
 #define ODD_EARLY 1
@@ -37,6 +38,7 @@ INLINE Floats first_carry(global const float *values, RingWeights row) {
 #define set_back(carry, sum) (sum)
 #endif
 
+/* Whether to use this pass. Past 21 weights, the long row's way of sharing vectors is faster. */
 #define SHORT_ROW (ROW_SYMMETRY || (ODD_EARLY && MASK_WIDTH <= 21))
 
 /* It stops soon after `count` values. `filtered` may overlap the start of `values`. */
