@@ -23,10 +23,12 @@ static int choose_window_rows(const sad_Problem *sad, pb_Plan *plan, int lanes) 
 }
 
 /* Writing past the cache saves reading each line first, but is slower while most of the table fits.
- */
-static int choose_streaming(const sad_Problem *sad, pb_Plan *plan) {
-    uint64_t size = sad_result_size(sad, sad->rows, plan->layout);
-    return pb_IntegerSetting(plan, "streaming", "0 1", size > plan->device->cache / 2 * 3);
+ * A core that waits for memory drops some prefetches, so near that size it pays to repeat them. */
+static void choose_stores(const sad_Problem *sad, pb_Plan *plan) {
+    uint64_t size = sad_result_size(sad, sad->rows, plan->layout), half = plan->device->cache / 2;
+    int streaming = pb_IntegerSetting(plan, "streaming", "0 1", size > 3 * half);
+    pb_Define(plan, "STREAMING", streaming);
+    pb_Define(plan, "PREFETCHES", size > half ? 2 : 1);
 }
 
 void sad_plan_cpu(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *plan) {
@@ -37,7 +39,7 @@ void sad_plan_cpu(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *pla
     pb_Define(plan, "TABLE", sad->mode == SAD_TABLE);
     if (sad->mode == SAD_TABLE) {
         plan->layout = (pb_Layout){SAD_INTERLEAVED, lanes};
-        pb_Define(plan, "STREAMING", choose_streaming(sad, plan));
+        choose_stores(sad, plan);
     }
     pb_Argument result = sad_add_result(sad, plan);
     pb_AddLaunch(plan, (pb_Launch){.kernel = "search_lanes",

@@ -16,7 +16,8 @@
  * DEEP         whether pixels may be above 255; for vectors only
  * LANES        2, 4 or 8
  * WINDOW_ROWS  rows of offsets that the window covers at a time; a multiple of 4
- * STREAMING    whether the table is written past the cache */
+ * STREAMING    whether the table is written past the cache
+ * PREFETCHES   if not, how many times each of its lines is asked for ahead */
 #include "tuned_cpu_lanes.cl"
 #include "vectors.cl"
 
@@ -66,10 +67,9 @@ INLINE void take(Sink *sink, int block, Vector costs) {
         STREAM_STORE(costs, *sink);
     } else {
         **sink = costs;
-        /* A store must wait for its line. A busy core drops some prefetches, so each is repeated.
-         */
-        fetch_early(*sink + 32768 / sizeof(Vector));
-        fetch_early(*sink + 16384 / sizeof(Vector));
+#pragma unroll
+        for (int i = 1; i <= PREFETCHES; i++) /* A store must wait for its line. */
+            fetch_early(*sink + i * 16384 / sizeof(Vector));
     }
     ++*sink;
 }
