@@ -23,14 +23,18 @@ static bool has_large_sums(const pb_Filter *filter) {
     return filter->type != PB_U8 || UINT8_MAX * total * (filter->separable ? total : 1) > 0x1p30;
 }
 
-/* Streaming a part of a cache line is slower than not streaming, and small images stay in cache.
- * A virtual machine reports the whole of a cache that it has only a share of. */
-static bool gains_by_streaming(const pb_Filter *filter, const pb_Plan *plan, int tile_values) {
+/* Small images stay in cache, and streaming a part of a cache line is slower than not streaming. A
+ * virtual machine reports the whole of a cache that it has only a share of. */
+static void choose_stores(const pb_Filter *filter, pb_CpuShape shape, int lanes, pb_Plan *plan) {
     size_t result_size = pb_types[filter->out_type].size;
     uint64_t values = (uint64_t)filter->width * filter->channels * plan->band.rows;
-    return result_size * tile_values >= PB_CACHE_LINE &&
-           values * (pb_types[filter->type].size + result_size) >
-               PB_MIN(plan->device->cache / 2, 16 << 20);
+    uint64_t size = values * (pb_types[filter->type].size + result_size);
+    uint64_t room = PB_MIN(plan->device->cache / 2, 16 << 20);
+    bool gains = result_size * shape.tile_vectors * lanes >= PB_CACHE_LINE &&
+                 size > (shape.can_fetch_results ? 3 * room : room);
+    bool stream = pb_IntegerSetting(plan, "stream", "0 1", gains);
+    pb_Define(plan, "STREAM", stream);
+    pb_Define(plan, "FETCH_RESULTS", shape.can_fetch_results && !stream && size > room);
 }
 
 /* Many work-items even out cores of unequal speed. */
@@ -97,7 +101,6 @@ void pb_PlanTunedCpuFilter(const pb_Filter *filter, pb_Plan *plan) {
     pb_Define(plan, "STRIP", shape.strip);
     pb_Define(plan, "STRIP_GRAIN", shape.strip_grain);
     pb_Define(plan, "SCRATCH_FLOATS", shape.scratch_floats);
-    bool stream = gains_by_streaming(filter, plan, shape.tile_vectors * lanes);
-    pb_Define(plan, "STREAM", pb_IntegerSetting(plan, "stream", "0 1", stream));
+    choose_stores(filter, shape, lanes, plan);
     add_launch(filter, &buffers, shape, plan);
 }

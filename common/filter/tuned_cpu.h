@@ -17,6 +17,7 @@ typedef struct {
     int worthwhile;         /* The fewest values that repay setting one up. */
     double row_cost;        /* Of starting a row, in values. */
     double halo_cost;       /* Of a row that is read but not written, against one that is. */
+    bool can_fetch_results; /* Ahead of their stores, which then beat streaming for longer. */
 } pb_CpuShape;
 
 typedef struct {

@@ -58,6 +58,7 @@ static pb_CpuShape plan_march(const pb_Filter *filter, int lanes, pb_Plan *plan)
         .worthwhile = 16384 + 8192 * filter->mask_height,
         .row_cost = 128,
         .halo_cost = 1,
+        .can_fetch_results = filter->out_type != PB_U8, /* Bytes are bound by arithmetic. */
     };
 }
 

@@ -11,6 +11,7 @@
  * STRIP_GRAIN    ...and what all but the last are a multiple of
  * SCRATCH_FLOATS The size of a work-item's own memory
  * STREAM         Whether results bypass the cache
+ * FETCH_RESULTS  Whether their lines are prefetched instead
  * LARGE_SUMS     Whether a sum might not fit in an int */
 #include "filter_cpu_memory.cl"
 

@@ -111,9 +111,7 @@ INLINE void march(const Block *block, Band band, int x, global const Value *cons
     int r = 0;
 #pragma unroll 1
     do {
-#pragma unroll
-        for (int i = 0; i < TILE_VALUES; i += LINE_VALUES)
-            prefetch_line(block->next + x * block->next_across + r * block->next_down + i);
+        prefetch_next(block, x, r);
         if (FOLDS_COLUMN)
             fold_row(sums, sources[r] + from, mask);
         else

@@ -9,14 +9,26 @@
  * row late, so that it does not wait for it. */
 #define LAG (MASK_HEIGHT - 1 + SEPARABLE)
 
+/* A way through the next block, in bytes: its start, and steps for each value and row of this one.
+ */
+typedef struct {
+    global const char *start;
+    int across, down;
+} Walk;
+
 typedef struct {
     int rows;
     bool has_zeros;
     global const Value *sources[BLOCK_ROWS]; /* Each row's start, or null for zeros. */
     global Result *results[BLOCK_ROWS];      /* The row of the output that each completes. */
-    global const Value *next;                /* The start of the next block. */
-    int next_across, next_down; /* Steps through it, for each value and row of this block. */
+    Walk next_sources, next_results;
 } Block;
+
+/* Whole rows are one run of memory, which comes fastest in order. */
+INLINE Walk plan_walk(global const void *rows, int size, int row, int pitch, bool is_whole) {
+    return (Walk){(global const char *)rows + (ptrdiff_t)row * pitch * size,
+                  size * (is_whole ? BLOCK_ROWS : 1), size * (is_whole ? TILE_VALUES : pitch)};
+}
 
 /* `y` counts the rows of the strip's window. */
 INLINE void find_block(Block *block, INPUT input, global Result *output, Band band, Strip strip,
@@ -30,11 +42,24 @@ INLINE void find_block(Block *block, INPUT input, global Result *output, Band ba
         /* The first rows complete nothing. They write to the first row, before its own turn. */
         block->results[r] = output + (strip.y + max(y + r - LAG, 0)) * band.pitch;
     }
-    block->next = input + window_row(band, strip.y + y + BLOCK_ROWS) * input_values(band);
-    /* Whole rows are one run of memory, which comes fastest in order. */
     bool is_whole = strip.values == input_values(band);
-    block->next_across = is_whole ? BLOCK_ROWS : 1;
-    block->next_down = is_whole ? TILE_VALUES : input_values(band);
+    int next = strip.y + y + BLOCK_ROWS;
+    block->next_sources =
+        plan_walk(input, sizeof(Value), window_row(band, next), input_values(band), is_whole);
+    block->next_results = plan_walk(output, sizeof(Result), next - LAG, band.pitch, is_whole);
+}
+
+INLINE void prefetch_step(Walk walk, int size, int x, int r) {
+#pragma unroll
+    for (int i = 0; i < TILE_VALUES * size; i += 64)
+        prefetch_line(walk.start + x * walk.across + r * walk.down + i);
+}
+
+/* Fetches the share of the next block that falls to row `r` of the tile at `x`. */
+INLINE void prefetch_next(const Block *block, int x, int r) {
+    prefetch_step(block->next_sources, sizeof(Value), x, r);
+    if (FETCH_RESULTS)
+        prefetch_step(block->next_results, sizeof(Result), x, r);
 }
 
 INLINE bool is_at_edge(const Block *block, Band band, int x) {

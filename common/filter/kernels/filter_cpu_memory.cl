@@ -53,12 +53,12 @@ INLINE void copy_values(global const Value *source, global Value *target) {
 }
 
 /* These bring a line into the second cache, and the first. The address need not be valid. */
-INLINE void prefetch_line(global const Value *values) {
-    __builtin_prefetch((const void *)(size_t)values, 0, 2);
+INLINE void prefetch_line(global const void *address) {
+    __builtin_prefetch((const void *)(size_t)address, 0, 2);
 }
 
-INLINE void prefetch_near(global const Value *values) {
-    __builtin_prefetch((const void *)(size_t)values, 0, 3);
+INLINE void prefetch_near(global const void *address) {
+    __builtin_prefetch((const void *)(size_t)address, 0, 3);
 }
 #else
 #define load_floats(floats) LOAD_LANES(floats)
@@ -66,8 +66,8 @@ INLINE void prefetch_near(global const Value *values) {
 #define store_floats(values, floats) STORE_LANES(values, floats)
 #define read_values(values) load_values(values)
 #define copy_values(source, target) STORE_LANES(LOAD_LANES(source), target)
-#define prefetch_line(values) (void)(values)
-#define prefetch_near(values) (void)(values)
+#define prefetch_line(address) (void)(address)
+#define prefetch_near(address) (void)(address)
 #endif
 
 #if defined(X86) && OUT_TYPE == U8
