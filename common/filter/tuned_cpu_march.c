@@ -43,7 +43,8 @@ static pb_CpuShape plan_march(const pb_Filter *filter, int lanes, pb_Plan *plan)
                   (folds.column ? filter->mask_height / 2 : 0);
     int vectors = pb_IntegerSetting(plan, "tile_vectors", "1 2 4",
                                     default_tile_vectors(filter, lanes, weights));
-    int rows = pb_IntegerSetting(plan, "block_rows", "4 6 8 12 16", 6);
+    /* Taller blocks carry their sums less often, but of wider values they crowd the cache. */
+    int rows = pb_IntegerSetting(plan, "block_rows", "4 6 8 12 16", filter->type == PB_U8 ? 16 : 6);
     plan->source = "filter_cpu_march.cl";
     pb_Define(plan, "BLOCK_ROWS", rows);
     pb_Define(plan, "HELD_WEIGHTS", PB_CLAMP(free_registers(filter, lanes, vectors), 0, weights));
