@@ -37,15 +37,17 @@ INLINE void add_sharers(ChunkSums sums, global const float *values, RingWeights 
  * the first one's. */
 INLINE void add_neighbours(ChunkSums sums, global const float *values, RingWeights weights) {
 #ifdef STRADDLE
-    Floats first = weights[0], second = weights[1], vector = load_floats(values);
+    global const volatile UnalignedWords *vectors = (global const volatile UnalignedWords *)values;
+    Floats first = weights[0], second = weights[1];
+    Words words = vectors[0];
 #pragma unroll
     for (int i = 0; i < CHUNK_VECTORS - 1; i++) {
-        Floats next = load_floats(values + (i + 1) * LANES);
-        sums[i] += first * vector;
-        sums[i] += second * STRADDLE(vector, next, CHANNELS);
-        vector = next;
+        Words next = vectors[i + 1];
+        sums[i] += first * AS(Floats, words);
+        sums[i] += second * STRADDLE(words, next, CHANNELS);
+        words = next;
     }
-    sums[CHUNK_VECTORS - 1] += first * vector;
+    sums[CHUNK_VECTORS - 1] += first * AS(Floats, words);
     sums[CHUNK_VECTORS - 1] += second * load_floats(values + CHUNK_VALUES - LANES + CHANNELS);
 #else
     add_sharers(sums, values, weights, 1);

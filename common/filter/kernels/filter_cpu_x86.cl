@@ -17,14 +17,10 @@
 #define FROM_HALVES(halves) __builtin_ia32_vcvtph2ps512_mask(halves, (float16)0, 0xffff, 4)
 #define UNPACKED_ORDER 0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15
 #define EACH_PART(macro) macro(0), macro(4), macro(8), macro(12)
-/* The vector that begins `start` lanes into `first`, and runs on into `second`. For floats,
- * compilers choose a slower instruction. */
+/* The floats that begin `start` lanes into `first`, and run on into `second`. Compilers choose a
+ * faster instruction where both are Words. Inline assembly could force it, but crashes PoCL 5. */
 #define STRADDLE(first, second, start)                                                             \
-    ({                                                                                             \
-        float16 joined;                                                                            \
-        __asm__("valignd %3, %1, %2, %0" : "=v"(joined) : "v"(first), "v"(second), "n"(start));    \
-        joined;                                                                                    \
-    })
+    AS(float16, __builtin_ia32_alignd512(AS(int16, second), AS(int16, first), start))
 #endif
 
 #define AS(type, value) __builtin_astype(value, type)
