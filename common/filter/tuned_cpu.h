@@ -43,9 +43,13 @@ pb_Folds pb_SetFolds(const pb_Filter *filter, pb_Plan *plan, pb_Folds folds, boo
 
 void pb_PlanTunedCpuFilter(const pb_Filter *filter, pb_Plan *plan);
 
+static inline bool pb_HasAmdCores(const pb_Device *device) {
+    return strstr(device->name, "AMD") != NULL;
+}
+
 /* Whether its cores add vectors beside their multipliers, rather than on them. */
 static inline bool pb_HasSeparateAdders(const pb_Device *device) {
-    return strstr(device->name, "AMD") != NULL;
+    return pb_HasAmdCores(device);
 }
 
 /* Rows that are a large power of two apart compete for the cache's sets, and streamed stores to

@@ -16,15 +16,14 @@ static bool fits(const pb_Filter *filter, const pb_Device *device) {
 /* Past these sizes the ring wins, as it converts each value once and needs fewer registers. With
  * three or four channels it also loads fewer vectors, which pays on AMD's cores. */
 static bool suits(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
-    static const int usual[] = {[PB_U8] = 5, [PB_F16] = 5, [PB_F32] = 9};
-    static const int shorter[] = {[PB_U8] = 5, [PB_F16] = 4, [PB_F32] = 6};
     int side = PB_MAX(filter->mask_width, filter->mask_height);
     if (lanes < 16)
         return side <= 3 && (filter->separable || filter->type == PB_F32);
     if (!filter->separable)
         return side <= 7;
-    bool prefers_ring = filter->channels > 2 && pb_HasSeparateAdders(plan->device);
-    return side <= (prefers_ring ? shorter : usual)[filter->type];
+    if (filter->type != PB_U8 && filter->channels > 2 && pb_HasAmdCores(plan->device))
+        return side <= (filter->type == PB_F32 ? 6 : 4);
+    return side <= (filter->type == PB_F32 ? 9 : 5);
 }
 
 /* Four where all the weights still fit. Bytes convert more cheaply in fours, so for them it is

@@ -56,9 +56,9 @@ INLINE Vector add_across(Vector a, Vector b) {
 /* In every 128 bits: lane i of a, then lane i of b. Moving lanes one by one would do on x86 too,
  * but compiles to six shuffles there. */
 #ifdef X86
-#define FIRST_LANES(part) 4 * part, 4 * part + 1, 2 * LANES + 4 * part, 2 * LANES + 4 * part + 1
-#define SECOND_LANES(part)                                                                         \
-    2 + 4 * part, 3 + 4 * part, 2 * LANES + 4 * part + 2, 2 * LANES + 4 * part + 3
+#define ZIPPED(word) word, word + 1, 2 * LANES + word, 2 * LANES + word + 1
+#define FIRST_LANES(part) ZIPPED(4 * part)
+#define SECOND_LANES(part) ZIPPED(4 * part + 2)
 
 INLINE Vector zip(Vector a, Vector b, int i) {
     return i ? __builtin_shufflevector(a, b, EACH_PART(SECOND_LANES))

@@ -38,6 +38,8 @@ INLINE void read_quads(Stored quads[2], Picture picture, const Corners *corners,
     }
     quads[0].all = zip(runs[0].all, runs[1].all, 0);
     quads[1].all = zip(runs[0].all, runs[1].all, 1);
+    if (x == 0 || x == 1)
+        return;
     /* A run outside the picture repeats the first or the last pixel of the nearest. */
     Vector edge = x < 0 ? weave(quads[0].all, 0, quads[0].all, 0) & 0xffff
                         : weave(quads[1].all, 1, quads[1].all, 1) >> 16;
@@ -52,15 +54,18 @@ INLINE Vector add_row(Vector rows, Vector lower) {
 }
 
 INLINE void copy_macroblocks(Stored pixels[][4], Picture frame, const Corners *corners) {
-    Vector rows[4] = {0};
-    for (int y = 0; y < 16; y++) {
-        Stored lower[4];
-        read_quads(lower, frame, corners, 0, y);
-        read_quads(lower + 2, frame, corners, 1, y);
+    for (int y = 0; y < 16; y += LANE_ROWS)
 #pragma unroll
-        for (int i = 0; i < 4; i++)
-            pixels[y / LANE_ROWS][i].all = rows[i] = add_row(rows[i], lower[i].all);
-    }
+        for (int x = 0; x < 2; x++) {
+            Stored upper[2], lower[2];
+            read_quads(upper, frame, corners, x, y);
+            if (!DEEP)
+                read_quads(lower, frame, corners, x, y + 1);
+#pragma unroll
+            for (int i = 0; i < 2; i++)
+                pixels[y / LANE_ROWS][2 * x + i].all =
+                    DEEP ? upper[i].all : upper[i].all | lower[i].all << 8;
+        }
 }
 
 /* Makes the three vectors between two that lie a quad apart. */

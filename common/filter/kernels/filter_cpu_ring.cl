@@ -111,13 +111,13 @@ INLINE void add_row(INPUT input, RingWeights weights, Band band, Strip strip, in
     global const Value *later = row.source + AHEAD * input_values(band);
     if (AHEAD)
         prefetch_halo(later, strip);
-    Floats carry = SEPARABLE ? first_carry(floats_at(row, 0) - LEFT_VALUES, weights) : 0.0f;
+    Floats carry = SHORT_ROW ? first_carry(floats_at(row, 0) - LEFT_VALUES, weights) : 0.0f;
     for (int x = 0; x < strip.values; x += CHUNK_VALUES) {
         global const float *floats = floats_at(row, x) - LEFT_VALUES;
         global Floats *filtered = (global Floats *)(row.target + x - MARGIN);
         if (repeats)
             copy_chunk(ring_row(ring, y - 1) + x - MARGIN, filtered);
-        else if (SEPARABLE && SHORT_ROW)
+        else if (SHORT_ROW)
             filter_short_row(floats, strip.values - x, weights, &carry, filtered);
         else if (SEPARABLE)
             filter_long_row(floats, weights, filtered);

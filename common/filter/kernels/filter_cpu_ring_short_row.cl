@@ -39,7 +39,7 @@ INLINE Floats first_carry(global const float *values, RingWeights row) {
 #endif
 
 /* Whether to use this pass. Past 21 weights, the long row's way of sharing vectors is faster. */
-#define SHORT_ROW (ROW_SYMMETRY || (ODD_EARLY && MASK_WIDTH <= 21))
+#define SHORT_ROW (SEPARABLE && (ROW_SYMMETRY || (ODD_EARLY && MASK_WIDTH <= 21)))
 
 /* It stops soon after `count` values. `filtered` may overlap the start of `values`. */
 INLINE void filter_short_row(global const float *values, int count, RingWeights row, Floats *carry,
