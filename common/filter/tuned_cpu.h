@@ -35,6 +35,9 @@ typedef struct {
     int row, column;
 } pb_Folds;
 
+/* Whether every weight is zero, or has a size in this range. */
+bool pb_WeightsWithin(const pb_Filter *filter, float least, float most);
+
 pb_Folds pb_PossibleFolds(const pb_Filter *filter);
 
 /* Declares the setting `fold`, and defines and returns the folds that it leaves. `pays` is

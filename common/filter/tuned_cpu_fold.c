@@ -5,17 +5,21 @@
 
 #include <math.h>
 
-/* Folding a column halves the row's weights and doubles the column's. In this range both are exact,
- * and what the halved sums lose to denormals is well within the error bound. */
-static bool can_scale(float weight) {
-    return weight == 0 || (fabsf(weight) >= 0x1p-125f && fabsf(weight) <= 0x1p20f);
+bool pb_WeightsWithin(const pb_Filter *filter, float least, float most) {
+    for (int tap = 0; tap < filter->taps; tap++) {
+        float size = fabsf(filter->weights[tap]);
+        if (size != 0 && !(size >= least && size <= most))
+            return false;
+    }
+    return true;
 }
 
-/* The sum of two f32 pixels could overflow where their weighted sum does not. */
+/* Folding a column halves the row's weights and doubles the column's. In this range both are exact,
+ * and what the halved sums lose to denormals is well within the error bound. The sum of two f32
+ * pixels could overflow where their weighted sum does not. */
 pb_Folds pb_PossibleFolds(const pb_Filter *filter) {
-    for (int tap = 0; tap < filter->taps; tap++)
-        if (!can_scale(filter->weights[tap]))
-            return (pb_Folds){0, 0};
+    if (!pb_WeightsWithin(filter, 0x1p-125f, 0x1p20f))
+        return (pb_Folds){0, 0};
     return (pb_Folds){filter->type == PB_F32 ? 0 : filter->row_symmetry, filter->column_symmetry};
 }
 

@@ -26,14 +26,21 @@ static bool suits(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
     return side <= (filter->type == PB_F32 ? 9 : 5);
 }
 
-/* Four where all the weights still fit. Bytes convert more cheaply in fours, so for them it is
- * enough that the sums fit. A row pass keeps even one vector's multiply-adds busy. */
+/* Four where that leaves room beside the weights. Bytes convert more cheaply in fours, so for them
+ * it is enough that the sums fit. A row pass keeps even one vector's multiply-adds busy. */
 static int default_tile_vectors(const pb_Filter *filter, int lanes, int weights) {
     bool bytes = filter->type == PB_U8 && filter->out_type == PB_U8;
     int room = free_registers(filter, lanes, 4);
-    if (bytes ? room + SPARE_REGISTERS >= 0 : room >= weights)
+    if (bytes ? room + SPARE_REGISTERS >= 0 : room > weights)
         return 4;
     return filter->separable && free_registers(filter, lanes, 2) < weights ? 1 : 2;
+}
+
+/* Moving the column's first weight into the row rounds each weight once more, which the error bound
+ * has room for. With such weights and pixels, no product overflows or is denormal. */
+static bool can_have_unit_column(const pb_Filter *filter) {
+    return filter->separable && filter->type != PB_F32 &&
+           filter->weights[filter->mask_width] != 0 && pb_WeightsWithin(filter, 0x1p-30f, 0x1p20f);
 }
 
 static pb_CpuShape plan_march(const pb_Filter *filter, int lanes, pb_Plan *plan) {
@@ -46,7 +53,11 @@ static pb_CpuShape plan_march(const pb_Filter *filter, int lanes, pb_Plan *plan)
     int rows = pb_IntegerSetting(plan, "block_rows", "4 6 8 12 16", filter->type == PB_U8 ? 16 : 6);
     plan->source = "filter_cpu_march.cl";
     pb_Define(plan, "BLOCK_ROWS", rows);
-    pb_Define(plan, "HELD_WEIGHTS", PB_CLAMP(free_registers(filter, lanes, vectors), 0, weights));
+    /* Weights that are not held would be divided again at every use. */
+    bool unit_column = can_have_unit_column(filter);
+    int held = unit_column ? weights : PB_CLAMP(free_registers(filter, lanes, vectors), 0, weights);
+    pb_Define(plan, "UNIT_COLUMN", unit_column);
+    pb_Define(plan, "HELD_WEIGHTS", held);
     int span = PB_ROUND_UP(vectors * lanes + pb_FilterReach(filter), PB_LINE_FLOATS);
     return (pb_CpuShape){
         .tile_vectors = vectors,

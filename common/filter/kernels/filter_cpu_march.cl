@@ -10,8 +10,10 @@
  *            carry  carry  carry
  *
  * BLOCK_ROWS      Rows in a block
- * HELD_WEIGHTS    How many weights there are registers for
- * COLUMN_SYMMETRY As ROW_SYMMETRY */
+ * HELD_WEIGHTS    How many weights are read once, to stay in registers
+ * COLUMN_SYMMETRY As ROW_SYMMETRY
+ * UNIT_COLUMN     Whether the column's first weight moves into the row. The 1 that it leaves
+ *                 needs no multiplication */
 #include "filter_cpu_march_block.cl"
 #include "filter_cpu_march_lanes.cl"
 
@@ -35,10 +37,14 @@ typedef struct {
 INLINE float read_weight(Weights weights, int weight) {
     bool in_column = SEPARABLE && weight >= ROW_WEIGHTS;
     float value = weights[in_column ? weight - ROW_WEIGHTS + MASK_WIDTH : weight];
+    if (UNIT_COLUMN)
+        return in_column ? value / weights[MASK_WIDTH] : value * weights[MASK_WIDTH];
     return FOLDS_COLUMN ? scaled_for_folding(value, in_column) : value;
 }
 
 INLINE Floats weight_at(const Mask *mask, int weight) {
+    if (UNIT_COLUMN && weight == ROW_WEIGHTS)
+        return 1.0f;
     return weight < HELD_WEIGHTS ? mask->held[weight] : read_weight(mask->all, weight);
 }
 
@@ -53,7 +59,7 @@ INLINE Floats filter_vector(global const Value *values, int i, const Mask *mask)
     Floats sums[2] = {-0.0f, -0.0f};
 #pragma unroll
     for (int u = 0; u < ROW_WEIGHTS; u++)
-        sums[u % CHAINS] += weight_at(mask, u) * read_folded(values, i, u, 0);
+        sums[u % CHAINS] += weight_at(mask, u) * read_term(values, i, u);
     return sums[0] + sums[1];
 }
 

@@ -16,6 +16,26 @@ INLINE Floats read_vector(global const Value *values, int i, int u) {
     return __builtin_convertvector(words >> 8 * (first - start) & 255, Floats);
 }
 
+#if ROW_SYMMETRY > 0 && CHANNELS > 2
+/* Taps this far apart share few vectors. So opposite bytes are added as integers, for two vectors
+ * at once, and only their sum is converted. */
+#define ADDS_BYTES
+typedef ushort Shorts __attribute__((ext_vector_type(2 * LANES)));
+
+INLINE Shorts read_every_other(global const Value *values, bool odd) {
+    Shorts pairs = AS(Shorts, *(global const UnalignedWords *)values);
+    return odd ? pairs >> 8 : pairs & (ushort)255;
+}
+
+INLINE Floats read_term(global const Value *values, int i, int u) {
+    if (u >= MASK_WIDTH / 2)
+        return read_vector(values, i, u);
+    Shorts left = read_every_other(values + u * CHANNELS, i % 2);
+    Shorts right = read_every_other(values + REACH - u * CHANNELS, i % 2);
+    return __builtin_convertvector(AS(Words, left + right) >> i / 2 * 16 & 0xffff, Floats);
+}
+#endif
+
 INLINE void store_vectors(const Floats sums[TILE_VECTORS], global Result *results) {
     typedef char Bytes __attribute__((vector_size(4 * LANES)));
 #define TRANSPOSED(lane) 0x0c080400, 0x0d090501, 0x0e0a0602, 0x0f0b0703
@@ -36,4 +56,9 @@ INLINE Floats read_vector(global const Value *values, int i, int u) {
 }
 
 #define store_vectors store_tile_row
+#endif
+
+/* All that the row's weight `u` multiplies. */
+#ifndef ADDS_BYTES
+#define read_term(values, i, u) read_folded(values, i, u, 0)
 #endif
