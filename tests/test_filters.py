@@ -127,6 +127,26 @@ def test_symmetric_filters_are_folded(agrees, method, image_type, channels, row,
         agrees("opencl_tuned", image, masks, options, "--settings", chosen)
 
 
+@pytest.mark.parametrize(("channels", "row"), [(1, (5, 1)), (2, (4, -1)), (3, (5, 1)), (4, (2, 1))])
+def test_bytes_are_folded_into_bytes(agrees, channels, row):
+    random = np.random.default_rng(6)
+    image = random.integers(0, 256, (37, 210, channels), np.uint8)
+    masks = [mirrored(random, *row), np.float32([0.1, 0.5, 0.2])]
+    chosen = ["--settings", "shape=cpu,method=march,tile_vectors=4,fold=1"]
+    output = agrees("opencl_tuned", image, masks, Options(type="u8"), *chosen)
+    assert len(np.unique(output)) > 20
+
+
+@pytest.mark.parametrize("first", [0, 2.0**-140, 2.0**-30, -0.3, 2.0**20, 2.0**120])
+def test_a_column_may_begin_with_any_weight(agrees, first):
+    """`march` moves that weight into the row, where it can."""
+    image = np.random.default_rng(7).uniform(0, 1e-3, (20, 70)).astype(np.float32)
+    masks = [np.float32([0.7, 2.0**10, 0.1]), np.float32([first, 0.9, -1.3])]
+    chosen = ["--settings", "shape=cpu,method=march"]
+    output = agrees("opencl_tuned", image, masks, Options(type="f16", out_type="f32"), *chosen)
+    assert np.isfinite(output).all()
+
+
 @pytest.mark.parametrize(("width", "channels"), [(3, 1), (3, 3), (2, 4)])
 def test_narrow_masks_share_converted_halves(agrees, width, channels):
     random = np.random.default_rng(5)

@@ -19,19 +19,19 @@ static bool suits(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
     int side = PB_MAX(filter->mask_width, filter->mask_height);
     if (lanes < 16)
         return side <= 3 && (filter->separable || filter->type == PB_F32);
-    if (!filter->separable)
+    if (!filter->separable || (filter->type == PB_U8 && filter->channels == 1))
         return side <= 7;
     if (filter->type != PB_U8 && filter->channels > 2 && pb_HasAmdCores(plan->device))
         return side <= (filter->type == PB_F32 ? 6 : 4);
     return side <= (filter->type == PB_F32 ? 9 : 5);
 }
 
-/* Four where that leaves room beside the weights. Bytes convert more cheaply in fours, so for them
+/* Four where all the weights still fit. Bytes convert more cheaply in fours, so for them
  * it is enough that the sums fit. A row pass keeps even one vector's multiply-adds busy. */
 static int default_tile_vectors(const pb_Filter *filter, int lanes, int weights) {
     bool bytes = filter->type == PB_U8 && filter->out_type == PB_U8;
     int room = free_registers(filter, lanes, 4);
-    if (bytes ? room + SPARE_REGISTERS >= 0 : room > weights)
+    if (bytes ? room + SPARE_REGISTERS >= 0 : room >= weights)
         return 4;
     return filter->separable && free_registers(filter, lanes, 2) < weights ? 1 : 2;
 }

@@ -26,6 +26,10 @@
 /* With one vector, a row pass in one chain of multiply-adds would leave the core waiting. */
 #define CHAINS (TILE_VECTORS == 1 && ROW_WEIGHTS > 2 ? 2 : 1)
 
+/* A row's first product has nothing to be added to, so folding the two ends saves no instruction.
+ * Where conversions and a unit column keep the adders busy, the multipliers take both. */
+#define SPLITS_ENDS (ROW_SYMMETRY && UNIT_COLUMN && MASK_WIDTH > 3 && !FOLDS_COLUMN && !ADDS_BYTES)
+
 NEEDS_SCRATCH((BLOCK_ROWS * SPAN) + (LAG * STRIP));
 
 typedef struct {
@@ -58,8 +62,14 @@ INLINE Floats column_weight(const Mask *mask, int v) {
 INLINE Floats filter_vector(global const Value *values, int i, const Mask *mask) {
     Floats sums[2] = {-0.0f, -0.0f};
 #pragma unroll
-    for (int u = 0; u < ROW_WEIGHTS; u++)
-        sums[u % CHAINS] += weight_at(mask, u) * read_term(values, i, u);
+    for (int u = 0; u < ROW_WEIGHTS; u++) {
+        Floats weight = weight_at(mask, u);
+        if (u == 0 && SPLITS_ENDS)
+            sums[0] = weight * read_vector(values, i, 0) +
+                      ROW_SYMMETRY * weight * read_vector(values, i, MASK_WIDTH - 1);
+        else
+            sums[u % CHAINS] += weight * read_term(values, i, u);
+    }
     return sums[0] + sums[1];
 }
 

@@ -19,7 +19,7 @@ INLINE Floats read_vector(global const Value *values, int i, int u) {
 #if ROW_SYMMETRY > 0 && CHANNELS > 2
 /* Taps this far apart share few vectors. So opposite bytes are added as integers, for two vectors
  * at once, and only their sum is converted. */
-#define ADDS_BYTES
+#define ADDS_BYTES 1
 typedef ushort Shorts __attribute__((ext_vector_type(2 * LANES)));
 
 INLINE Shorts read_every_other(global const Value *values, bool odd) {
@@ -60,5 +60,6 @@ INLINE Floats read_vector(global const Value *values, int i, int u) {
 
 /* All that the row's weight `u` multiplies. */
 #ifndef ADDS_BYTES
+#define ADDS_BYTES 0
 #define read_term(values, i, u) read_folded(values, i, u, 0)
 #endif
