@@ -51,6 +51,26 @@ def test_intel(executable, driver, benchmark):
     assert_passed(launch(executable(benchmark), "check", "--cases", 20, env=driver("intel")))
 
 
+@pytest.mark.parametrize(
+    ("benchmark", "options"),
+    [
+        ("conv2d", "--type f16 --mask-size 3"),
+        ("conv2d", "--type u8 --mask-size 9"),
+        ("conv2d", "--mask-size 31"),
+        ("separable-conv", "--type u8 --channels 3 --mask-size 5 --weights symmetric"),
+        ("separable-conv", "--type f16 --mask-size 17 --weights symmetric"),
+        ("separable-conv", "--mask-size 31"),
+        ("sad", "--mode table"),
+        ("sad", "--mode vectors"),
+    ],
+)
+def test_pocl_5_builds_each_use_of_x86_instructions(executable, driver, benchmark, options):
+    """Ubuntu 24.04's PoCL crashes on code that others take, and `check` seldom draws these."""
+    arguments = ("--impl", "opencl_tuned", "--dataset", "random:640x480", "--samples", 1)
+    record = record_of(executable(benchmark), *arguments, *options.split(), env=driver("pocl5"))
+    assert (record["status"], record["device"]["driver"][:2]) == ("pass", "5.")
+
+
 # There, a build is quick and a run is slow, so many programs get a few cases each.
 @each_benchmark
 @pytest.mark.parametrize(
