@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from filter_cases import PASSED, VERSIONS, benchmark_for, flags, once, outcome, saved
+from harness import record_of
 from interposed import interposed
 from parboil_tools.oracle.filter import BORDERS, IMAGE_TYPES, ROUNDINGS, TYPES, Options, allowed
 
@@ -127,7 +128,9 @@ def test_symmetric_filters_are_folded(agrees, method, image_type, channels, row,
         agrees("opencl_tuned", image, masks, options, "--settings", chosen)
 
 
-@pytest.mark.parametrize(("channels", "row"), [(1, (5, 1)), (2, (4, -1)), (3, (5, 1)), (4, (2, 1))])
+@pytest.mark.parametrize(
+    ("channels", "row"), [(1, (5, 1)), (2, (4, -1)), (3, (5, 1)), (3, (3, -1)), (4, (2, 1))]
+)
 def test_bytes_are_folded_into_bytes(agrees, channels, row):
     random = np.random.default_rng(6)
     image = random.integers(0, 256, (37, 210, channels), np.uint8)
@@ -137,14 +140,30 @@ def test_bytes_are_folded_into_bytes(agrees, channels, row):
     assert len(np.unique(output)) > 20
 
 
-@pytest.mark.parametrize("first", [0, 2.0**-140, 2.0**-30, -0.3, 2.0**20, 2.0**120])
-def test_a_column_may_begin_with_any_weight(agrees, first):
+@pytest.mark.parametrize("first", [0, 2.0**-140, 2.0**-30, -0.3, 2.0**12])
+@pytest.mark.parametrize("tile_vectors", [1, 4])
+def test_a_column_may_begin_with_any_weight(agrees, first, tile_vectors):
     """`march` moves that weight into the row, where it can."""
     image = np.random.default_rng(7).uniform(0, 1e-3, (20, 70)).astype(np.float32)
-    masks = [np.float32([0.7, 2.0**10, 0.1]), np.float32([first, 0.9, -1.3])]
-    chosen = ["--settings", "shape=cpu,method=march"]
-    output = agrees("opencl_tuned", image, masks, Options(type="f16", out_type="f32"), *chosen)
+    masks = [np.float32([0.7, 2.0**10, 0.1]), np.float32([first, 0.9, first])]
+    chosen = ["--settings", f"shape=cpu,method=march,tile_vectors={tile_vectors},fold=1"]
+    output = agrees("opencl_tuned", image, masks, Options(type="f16"), *chosen)
     assert np.isfinite(output).all()
+
+
+def test_whole_weights_give_whole_floats(agrees):
+    image = np.random.default_rng(8).integers(0, 256, (20, 70), np.uint8)
+    scharr = [np.float32([-1, 0, 1]), np.float32([3, 10, 3])]
+    options = Options(type="u8", out_type="f32")
+    output = agrees("opencl_tuned", image, scharr, options, "--settings", "shape=cpu,method=march")
+    assert (output == output.round()).all()
+
+
+def test_prefetching_results_leaves_them_right(executable):
+    """It begins where an image and its result fill over 16 MiB."""
+    case = ("--impl", "opencl_tuned", "--dataset", "random:2100x1100", "--mask-size", 3)
+    chosen = ("--settings", "shape=cpu,method=march,stream=0", "--samples", 1, "--no-limit")
+    assert record_of(executable("conv2d"), *case, *chosen)["status"] == "pass"
 
 
 @pytest.mark.parametrize(("width", "channels"), [(3, 1), (3, 3), (2, 4)])

@@ -10,6 +10,7 @@ from interposed import interposed
 from processes import launch
 
 pytestmark = pytest.mark.slow
+FOLDED = "--weights symmetric --settings fold=1"
 each_benchmark = pytest.mark.parametrize("benchmark", ["sad", "conv2d", "separable-conv"])
 
 
@@ -57,8 +58,8 @@ def test_intel(executable, driver, benchmark):
         ("conv2d", "--type f16 --mask-size 3"),
         ("conv2d", "--type u8 --mask-size 9"),
         ("conv2d", "--mask-size 31"),
-        ("separable-conv", "--type u8 --channels 3 --mask-size 5 --weights symmetric"),
-        ("separable-conv", "--type f16 --mask-size 17 --weights symmetric"),
+        ("separable-conv", f"--type u8 --channels 3 --mask-size 5 {FOLDED}"),
+        ("separable-conv", f"--type f16 --mask-size 17 {FOLDED}"),
         ("separable-conv", "--mask-size 31"),
         ("sad", "--mode table"),
         ("sad", "--mode vectors"),

@@ -36,10 +36,11 @@ static int default_tile_vectors(const pb_Filter *filter, int lanes, int weights)
     return filter->separable && free_registers(filter, lanes, 2) < weights ? 1 : 2;
 }
 
-/* Moving the column's first weight into the row rounds each weight once more, which the error bound
- * has room for. With such weights and pixels, no product overflows or is denormal. */
+/* Moving the column's first weight into the row rounds each weight once more. The error bound has
+ * room for that, but wider results would show it where whole weights give whole sums. With such
+ * weights and pixels, no product overflows or is denormal. */
 static bool can_have_unit_column(const pb_Filter *filter) {
-    return filter->separable && filter->type != PB_F32 &&
+    return filter->separable && filter->type != PB_F32 && filter->out_type == filter->type &&
            filter->weights[filter->mask_width] != 0 && pb_WeightsWithin(filter, 0x1p-30f, 0x1p20f);
 }
 
