@@ -166,13 +166,13 @@ def test_prefetching_results_leaves_them_right(executable):
     assert record_of(executable("conv2d"), *case, *chosen)["status"] == "pass"
 
 
-@pytest.mark.parametrize(("width", "channels"), [(3, 1), (3, 3), (2, 4)])
-def test_narrow_masks_share_converted_halves(agrees, width, channels):
+@pytest.mark.parametrize(("width", "channels"), [(3, 3), (2, 4)])
+def test_short_rows_share_converted_halves(agrees, width, channels):
     random = np.random.default_rng(5)
     image = random.uniform(0, 255, (20, 300, channels)).astype(np.float32)
-    mask = random.uniform(-1, 2, (3, width)).astype(np.float32)
+    masks = [random.uniform(-1, 2, taps).astype(np.float32) for taps in (width, 3)]
     chosen = ["--settings", "shape=cpu,method=march,tile_vectors=4"]
-    agrees("opencl_tuned", image, [mask], Options(type="f16"), *chosen)
+    agrees("opencl_tuned", image, masks, Options(type="f16"), *chosen)
 
 
 @pytest.mark.parametrize("method", ["ring", "march,tile_vectors=1"])

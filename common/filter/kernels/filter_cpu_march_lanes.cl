@@ -45,8 +45,8 @@ INLINE void store_vectors(const Floats sums[TILE_VECTORS], global Result *result
 }
 #else
 INLINE Floats read_vector(global const Value *values, int i, int u) {
-#if defined(STRADDLE) && TYPE == F16 && MASK_WIDTH <= 3
-    /* So few taps cannot hide more conversions than one for each vector. */
+#if defined(STRADDLE) && TYPE == F16 && SEPARABLE && MASK_WIDTH <= 3 && CHANNELS > 2
+    /* So few multiply-adds cannot hide a conversion for each tap. */
     if (u > 0 && i + 1 < TILE_VECTORS) {
         Floats own = read_values(values + i * LANES), next = read_values(values + (i + 1) * LANES);
         return u == 1 ? STRADDLE(own, next, CHANNELS) : STRADDLE(own, next, 2 * CHANNELS);
