@@ -8,27 +8,35 @@ static bool fits(const pb_Filter *filter, const pb_Device *device) {
     return true;
 }
 
-/* A folded row needs its vectors twice as fast. With many taps it waits for them, and so it does
- * with three channels, unless the odd taps share the even ones'. */
-static void choose_folds(const pb_Filter *filter, int lanes, pb_Plan *plan) {
+/* A folded row needs its vectors twice as fast. With many taps or 8 lanes it waits for them, and so
+ * it does with three channels, unless the odd taps share the even ones'. */
+static pb_Folds choose_folds(const pb_Filter *filter, int lanes, pb_Plan *plan) {
     pb_Folds folds = pb_PossibleFolds(filter);
     bool shares = lanes == 16 && plan->device->float_lanes >= 16 && filter->mask_width % 2;
-    int longest_row = shares ? 63 : filter->channels == 3 ? 0 : 31;
+    int longest_row = shares ? 63 : filter->channels == 3 || lanes == 8 ? 0 : 31;
     if (filter->mask_width > longest_row)
         folds.row = 0;
     /* A short column alone saves less than its loop costs. */
-    pb_SetFolds(filter, plan, folds, folds.row || filter->mask_height > 7);
+    int longest_unfolded = lanes == 8 ? 12 : 7;
+    return pb_SetFolds(filter, plan, folds, folds.row || filter->mask_height > longest_unfolded);
 }
 
-/* 3 x 4 sums, 3 weights and a value fill AVX2's 16 registers. Cores with AVX-512 have 32, and a
- * larger second cache. */
+/* 3 x 4 sums, 3 weights and a value fill AVX2's 16 registers. A folded column takes one vector
+ * across, and needs 6 rows to keep the core busy. Cores with AVX-512 have 32 registers. */
+static int default_tile_rows(int lanes, pb_Folds folds) {
+    return lanes == 16 ? 4 : lanes == 8 && folds.column ? 6 : 3;
+}
+
+/* Cores with AVX-512 also have a larger second cache. */
 static pb_CpuShape plan_ring(const pb_Filter *filter, int lanes, pb_Plan *plan) {
-    int tile_rows = pb_IntegerSetting(plan, "tile_rows", "1 2 3 4 6", lanes == 16 ? 4 : 3);
+    pb_Folds folds = choose_folds(filter, lanes, plan);
+    int tile_rows =
+        pb_IntegerSetting(plan, "tile_rows", "1 2 3 4 6", default_tile_rows(lanes, folds));
     int kib = pb_IntegerSetting(plan, "ring_kib", "16 32 64 128 256 512", lanes == 16 ? 512 : 256);
-    int chunk = tile_rows * TILE_VECTORS * lanes, rows = filter->mask_height + 2 * tile_rows;
+    int chunk = tile_rows * TILE_VECTORS * lanes;
+    int rows = PB_ROUND_UP(filter->mask_height, tile_rows) + 2 * tile_rows;
     int strip = PB_MAX(kib * 1024 / (int)sizeof(float) / rows / chunk, 1) * chunk;
     int pitch = pb_OddMultiple(strip + pb_FilterReach(filter) + 2 * PB_LINE_FLOATS, PB_LINE_FLOATS);
-    choose_folds(filter, lanes, plan);
     plan->source = "filter_cpu_ring.cl";
     pb_Define(plan, "TILE_ROWS", tile_rows);
     pb_Define(plan, "RING_PITCH", pitch);

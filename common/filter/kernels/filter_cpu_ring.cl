@@ -24,32 +24,29 @@
 
 /* A short column is one stretch of code. Other masks are a loop over their columns. */
 #define ONE_STRETCH (TILE_MASK_WIDTH == 1 && MASK_HEIGHT <= 31)
-#define PARTS (ONE_STRETCH ? WINDOW_ROWS : TILE_MASK_WIDTH)
-#define PART_VECTORS ((CHUNK_VECTORS + PARTS - 1) / PARTS)
-
-/* Spread among the sums, moving a chunk costs next to nothing. In one go, it stalls them. */
-INLINE void move_part(Chunk chunk, int part) {
-#pragma unroll
-    for (int i = 0; i < PART_VECTORS; i++)
-        if (part * PART_VECTORS + i < CHUNK_VECTORS)
-            move_vector(chunk, part * PART_VECTORS + i);
-}
 
 #if !COLUMN_SYMMETRY
+/* Spread among the sums, moving a chunk costs next to nothing. In one go, it stalls them. */
 INLINE void sum_tile(Tile sums, global const float *const *window, int x, RingWeights mask,
                      Chunk chunk) {
     clear_tile(sums);
 #if ONE_STRETCH
+    const int share = (CHUNK_VECTORS + WINDOW_ROWS - 1) / WINDOW_ROWS;
     Floats weights[TILE_ROWS] = {0.0f};
 #pragma unroll
     for (int row = 0; row < WINDOW_ROWS; row++) {
         add_window_row(sums, weights, window[row] + x, mask, row, false);
-        move_part(chunk, row);
+#pragma unroll
+        for (int i = row * share; i < (row + 1) * share; i++)
+            if (i < CHUNK_VECTORS)
+                move_vector(chunk, i);
     }
 #else
+    const int share = TILE_MASK_WIDTH < TILE_ROWS ? CHUNK_VECTORS : TILE_VECTORS;
 #pragma unroll 1
     for (int u = 0; u < TILE_MASK_WIDTH; u++) {
-        move_part(chunk, u);
+        if (u * share < CHUNK_VECTORS)
+            move_vectors(chunk, u * share, share);
         add_mask_column(sums, window, x + u * CHANNELS, mask + u);
     }
 #endif
@@ -120,7 +117,7 @@ INLINE void add_row(INPUT input, RingWeights weights, Band band, Strip strip, in
         else if (SHORT_ROW)
             filter_short_row(floats, strip.values - x, weights, &carry, filtered);
         else if (SEPARABLE)
-            filter_long_row(floats, weights, filtered);
+            filter_long_row(floats, strip.values - x, weights, filtered);
         Chunk chunk = chunk_ahead(row, next, x, ring);
         chunk.later = later + x;
         advance(tiles, weights, band.pitch, chunk);

@@ -36,8 +36,15 @@ INLINE void move_vector(Chunk chunk, int i) {
         prefetch_near(chunk.source + i * LANES);
 }
 
-INLINE void move_chunk(Chunk chunk) {
+/* Counting from `first` leaves no condition to test, where that is not a constant. */
+INLINE void move_vectors(Chunk chunk, int first, const int count) {
+    Chunk rest = {chunk.source + first * LANES, chunk.target + first, chunk.later + first * LANES};
 #pragma unroll
     for (int i = 0; i < CHUNK_VECTORS; i++)
-        move_vector(chunk, i);
+        if (i < count)
+            move_vector(rest, i);
+}
+
+INLINE void move_chunk(Chunk chunk) {
+    move_vectors(chunk, 0, CHUNK_VECTORS);
 }

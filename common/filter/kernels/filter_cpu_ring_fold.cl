@@ -4,49 +4,77 @@
  * COLUMN_SYMMETRY  As ROW_SYMMETRY */
 #include "filter_cpu_ring_chunks.cl"
 
-/* Else compilers work out every row's address ahead of each tile, and spill them. */
-typedef global const float *const volatile *Window;
 #define PAIRS (MASK_HEIGHT / 2)
 
-/* The sums of vector `i` in each row of a tile. It moves its share of the chunk meanwhile.
- *
- * Weight `v` takes two runs of TILE_ROWS rows, both in registers: `upper` from row `v` on, and
- * `lower` from row `MASK_HEIGHT - 1 - v` on. They slide towards each other, and meet in the middle.
- */
-INLINE void fold_column(Floats sums[TILE_ROWS], Window window, int x, int i, RingWeights column,
-                        Chunk chunk) {
+/* With 16 registers, there is room for one run of rows beside the sums. */
+#define HOLDS_LOWER (LANES != 8)
+
+/* A chunk moves best among a column's last sums. But there it makes a long column spill from 16
+ * registers. */
+#define MOVES_FIRST (LANES == 8 && MASK_HEIGHT > 21)
+
+typedef global const float *const *Window;
+
+/* The ring never wraps within a tile's rows, so one pointer serves them all. */
+INLINE Floats load_row(Window window, int row, int x) {
+    return load_floats(window[row - row % TILE_ROWS] + x + row % TILE_ROWS * RING_PITCH);
+}
+
+/* Weight `v` takes two runs of TILE_ROWS rows: `upper` from row `v` on, and `lower` from row
+ * `MASK_HEIGHT - 1 - v` on. They slide towards each other, and meet in the middle. Each new row
+ * takes the place of the one that has left. */
+typedef struct {
     Floats upper[TILE_ROWS], lower[TILE_ROWS];
-    x += i * LANES;
+} Runs;
+
+INLINE void slide_upper(Runs *runs, Window window, int v, int x) {
+    runs->upper[(v + TILE_ROWS - 1) % TILE_ROWS] = load_row(window, v + TILE_ROWS - 1, x);
+}
+
+/* Adds weight `first + v`, where `first` is a multiple of TILE_ROWS. */
+INLINE void add_pair(Floats sums[TILE_ROWS], Runs *runs, Window window, int first, int v, int x,
+                     RingWeights column) {
+    slide_upper(runs, window + first, v, x);
+#pragma unroll
+    for (int r = 0; r < TILE_ROWS; r++) {
+        Floats *lower = &runs->lower[(TILE_ROWS + r - v) % TILE_ROWS];
+        if (r == 0 || !HOLDS_LOWER)
+            *lower = load_row(window - first, MASK_HEIGHT - 1 - v + r, x);
+        sums[r] +=
+            column[first + v] * FOLDED(runs->upper[(v + r) % TILE_ROWS], *lower, COLUMN_SYMMETRY);
+    }
+}
+
+/* The sums of the vector at `x` in each row of a tile. */
+INLINE void fold_column(Floats sums[TILE_ROWS], Window window, int x, RingWeights column) {
+    Runs runs;
 #pragma unroll
     for (int r = 0; r < TILE_ROWS; r++) {
         sums[r] = -0.0f;
-        upper[r] = load_floats(window[r] + x);
-        lower[r] = load_floats(window[MASK_HEIGHT - 1 + r] + x);
+        if (r < TILE_ROWS - 1)
+            runs.upper[r] = load_row(window, r, x);
+        if (r > 0 && HOLDS_LOWER)
+            runs.lower[r] = load_row(window, MASK_HEIGHT - 1 + r, x);
     }
+    const int rest = PAIRS % TILE_ROWS, whole = PAIRS - rest;
 #if MASK_HEIGHT <= 31
 #pragma unroll
 #else
-#pragma unroll TILE_ROWS
+#pragma unroll 1
 #endif
-    for (int v = 0; v < PAIRS; v++) {
+    for (int first = 0; first < whole; first += TILE_ROWS)
 #pragma unroll
-        for (int r = 0; r < TILE_ROWS; r++)
-            sums[r] += column[v] * FOLDED(upper[r], lower[r], COLUMN_SYMMETRY);
+        for (int v = 0; v < TILE_ROWS; v++)
+            add_pair(sums, &runs, window, first, v, x, column);
 #pragma unroll
-        for (int r = 1; r < TILE_ROWS; r++) {
-            upper[r - 1] = upper[r];
-            lower[TILE_ROWS - r] = lower[TILE_ROWS - r - 1];
-        }
-        upper[TILE_ROWS - 1] = load_floats(window[v + TILE_ROWS] + x);
-        /* Not volatile, so that the last one, which is unused, goes. */
-        lower[0] = read_floats(window[MASK_HEIGHT - 2 - v] + x);
-    }
+    for (int v = 0; v < rest; v++)
+        add_pair(sums, &runs, window, whole, v, x, column);
+    if (MASK_HEIGHT % 2 == 0)
+        return;
+    slide_upper(&runs, window, PAIRS, x);
 #pragma unroll
-    for (int r = 0; r < TILE_ROWS; r++) {
-        if (MASK_HEIGHT % 2)
-            sums[r] += column[PAIRS] * upper[r];
-        move_vector(chunk, i * TILE_ROWS + r);
-    }
+    for (int r = 0; r < TILE_ROWS; r++)
+        sums[r] += column[PAIRS] * runs.upper[(PAIRS + r) % TILE_ROWS];
 }
 
 /* Computes and stores a tile, as store_tile does. Bytes wait until a row's can be packed together.
@@ -57,7 +85,11 @@ INLINE void fold_tile(Window window, int x, RingWeights column, Chunk chunk, glo
 #pragma unroll 1
     for (int i = 0; i < TILE_VECTORS; i++) {
         Floats sums[TILE_ROWS];
-        fold_column(sums, window, x, i, column, chunk);
+        if (MOVES_FIRST)
+            move_vectors(chunk, i * TILE_ROWS, TILE_ROWS);
+        fold_column(sums, window, x + i * LANES, column);
+        if (!MOVES_FIRST)
+            move_vectors(chunk, i * TILE_ROWS, TILE_ROWS);
 #pragma unroll
         for (int r = TILE_ROWS - 1; r >= 0; r--)
             if (OUT_TYPE == U8)

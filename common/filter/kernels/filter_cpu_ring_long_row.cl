@@ -6,28 +6,31 @@
  * taken SHARERS at a time, so a group is SHARERS periods. */
 #define SHIFT (CHANNELS == 3 ? 3 : 1)
 #define PERIOD (LANES * SHIFT / CHANNELS)
-#define SHARERS 3
+#define SHARERS (LANES == 8 && MASK_WIDTH > 24 ? 2 : 3) /* Three would fill 16 registers. */
 #define GROUP_TAPS (SHARERS * PERIOD)
 #define GROUPED_TAPS (MASK_WIDTH / GROUP_TAPS * GROUP_TAPS)
 
-typedef Floats ChunkSums[CHUNK_VECTORS];
+/* The vectors that are summed at a time. Those of a tall tile's chunk are too many. */
+#define RUN_VECTORS (TILE_ROWS > 4 ? CHUNK_VECTORS / 2 : CHUNK_VECTORS)
+
+typedef Floats RunSums[RUN_VECTORS];
 
 /* Adds a tap and the `sharers - 1` that share its vectors. Each round adds once to every sum, so
  * that no multiply-add waits for the one before. */
-INLINE void add_sharers(ChunkSums sums, global const float *values, RingWeights weights,
+INLINE void add_sharers(RunSums sums, global const float *values, RingWeights weights,
                         int sharers) {
 #pragma unroll
     for (int round = 0; round < SHARERS; round++)
 #pragma unroll
-        for (int i = 0; i < CHUNK_VECTORS + (SHARERS - 1) * SHIFT; i++) {
-            if (round >= sharers || i >= CHUNK_VECTORS + (sharers - 1) * SHIFT ||
+        for (int i = 0; i < RUN_VECTORS + (SHARERS - 1) * SHIFT; i++) {
+            if (round >= sharers || i >= RUN_VECTORS + (sharers - 1) * SHIFT ||
                 i / SHIFT % sharers != round)
                 continue;
             Floats value = load_floats(values + i * LANES);
 #pragma unroll
             for (int sharer = 0; sharer < SHARERS; sharer++) {
                 int sum = i - sharer * SHIFT;
-                if (sharer < sharers && sum >= 0 && sum < CHUNK_VECTORS)
+                if (sharer < sharers && sum >= 0 && sum < RUN_VECTORS)
                     sums[sum] += weights[sharer * PERIOD] * value;
             }
         }
@@ -35,33 +38,34 @@ INLINE void add_sharers(ChunkSums sums, global const float *values, RingWeights 
 
 /* Adds two neighbouring taps that have no sharers. AVX-512 can make the second one's vectors from
  * the first one's. */
-INLINE void add_neighbours(ChunkSums sums, global const float *values, RingWeights weights) {
+INLINE void add_neighbours(RunSums sums, global const float *values, RingWeights weights) {
 #ifdef STRADDLE
     global const volatile UnalignedWords *vectors = (global const volatile UnalignedWords *)values;
     Floats first = weights[0], second = weights[1];
     Words words = vectors[0];
 #pragma unroll
-    for (int i = 0; i < CHUNK_VECTORS - 1; i++) {
+    for (int i = 0; i < RUN_VECTORS - 1; i++) {
         Words next = vectors[i + 1];
         sums[i] += first * AS(Floats, words);
         sums[i] += second * STRADDLE(words, next, CHANNELS);
         words = next;
     }
-    sums[CHUNK_VECTORS - 1] += first * AS(Floats, words);
-    sums[CHUNK_VECTORS - 1] += second * load_floats(values + CHUNK_VALUES - LANES + CHANNELS);
+    sums[RUN_VECTORS - 1] += first * AS(Floats, words);
+    sums[RUN_VECTORS - 1] += second * load_floats(values + (RUN_VECTORS - 1) * LANES + CHANNELS);
 #else
     add_sharers(sums, values, weights, 1);
     add_sharers(sums, values + CHANNELS, weights + 1, 1);
 #endif
 }
 
-#if MASK_WIDTH <= 31
+/* Unrolled further, the sums would spill. */
+#if MASK_WIDTH <= (LANES == 8 ? 16 : 31)
 #define UNROLL_TAPS _Pragma("unroll")
 #else
 #define UNROLL_TAPS _Pragma("unroll 1")
 #endif
 
-INLINE void add_taps(ChunkSums sums, global const float *values, RingWeights row, int first,
+INLINE void add_taps(RunSums sums, global const float *values, RingWeights row, int first,
                      int end, int sharers) {
     int paired = sharers == 1 ? (end - first) / 2 * 2 : 0;
     UNROLL_TAPS
@@ -72,11 +76,10 @@ INLINE void add_taps(ChunkSums sums, global const float *values, RingWeights row
         add_neighbours(sums, values + u * CHANNELS, row + u);
 }
 
-/* `filtered` may overlap the start of `values`. */
-INLINE void filter_long_row(global const float *values, RingWeights row, global Floats *filtered) {
-    ChunkSums sums;
+INLINE void filter_run(global const float *values, RingWeights row, global Floats *filtered) {
+    RunSums sums;
 #pragma unroll
-    for (int i = 0; i < CHUNK_VECTORS; i++)
+    for (int i = 0; i < RUN_VECTORS; i++)
         sums[i] = -0.0f;
 #pragma unroll 1
     for (int group = 0; group < GROUPED_TAPS; group += GROUP_TAPS)
@@ -85,6 +88,17 @@ INLINE void filter_long_row(global const float *values, RingWeights row, global 
     add_taps(sums, values, row, GROUPED_TAPS, fuller, rest / PERIOD + 1);
     add_taps(sums, values, row, fuller, GROUPED_TAPS + PERIOD, rest / PERIOD);
 #pragma unroll
-    for (int i = 0; i < CHUNK_VECTORS; i++)
+    for (int i = 0; i < RUN_VECTORS; i++)
         filtered[i] = sums[i];
+}
+
+/* It stops soon after `count` values. `filtered` may overlap the start of `values`. */
+INLINE void filter_long_row(global const float *values, int count, RingWeights row,
+                            global Floats *filtered) {
+    int first = 0;
+#pragma unroll 1
+    do {
+        filter_run(values + first * LANES, row, filtered + first);
+        first += RUN_VECTORS;
+    } while (first < CHUNK_VECTORS && first * LANES < count);
 }

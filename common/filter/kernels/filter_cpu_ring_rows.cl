@@ -1,7 +1,8 @@
 /* The ring's layout, and the work on it that the main loop leaves out: the ends of rows. */
 #include "filter_cpu_ring_chunks.cl"
 
-#define RING_ROWS (WINDOW_ROWS + TILE_ROWS + 1)
+/* The window, the tile's rows that come in and the one after those; in whole tiles. */
+#define RING_ROWS ((WINDOW_ROWS + 2 * TILE_ROWS) / TILE_ROWS * TILE_ROWS)
 /* Room for the left border, such that what follows starts a cache line. */
 #define MARGIN ((LEFT_VALUES + 15) / 16 * 16)
 /* Conversion runs this far ahead of the row pass, so that its stores have reached the cache. */
