@@ -108,10 +108,13 @@ def mirrored(random, taps, sign):
 @pytest.mark.parametrize(
     ("method", "image_type", "channels", "row", "column"),
     [
-        ("march", "u8", 1, (5, 1), (4, -1)),
-        ("march,tile_vectors=1", "f32", 3, (8, 1), (9, -1)),
-        ("march", "f16", 2, (4, -1), (7, 1)),
-        ("ring", "f16", 1, (9, 1), (10, -1)),
+        ("march,unrolled=0", "u8", 1, (5, 1), (4, -1)),
+        ("march,unrolled=0,tile_vectors=1", "f32", 3, (8, 1), (9, -1)),
+        ("march,unrolled=0", "f16", 2, (4, -1), (7, 1)),
+        ("march,unrolled=1,block_rows=6", "u8", 1, (5, 1), (4, -1)),
+        ("march,unrolled=1,block_rows=4", "f32", 3, (2, 1), (7, 1)),
+        ("ring,lanes=16", "f16", 1, (9, 1), (10, -1)),
+        ("ring,lanes=8", "f32", 1, (25, 1), (29, -1)),
         ("ring", "u8", 4, (6, -1), (41, 1)),
         ("ring", "u8", 3, (63, -1), (9, 1)),
         ("ring", "f16", 2, (35, 1), (3, 1)),
@@ -141,14 +144,29 @@ def test_bytes_are_folded_into_bytes(agrees, channels, row):
 
 
 @pytest.mark.parametrize("first", [0, 2.0**-140, 2.0**-30, -0.3, 2.0**12])
-@pytest.mark.parametrize("tile_vectors", [1, 4])
-def test_a_column_may_begin_with_any_weight(agrees, first, tile_vectors):
+@pytest.mark.parametrize(
+    "tile", ["unrolled=0,tile_vectors=1", "unrolled=0,tile_vectors=4", "unrolled=1"]
+)
+def test_a_column_may_begin_with_any_weight(agrees, first, tile):
     """`march` moves that weight into the row, where it can."""
     image = np.random.default_rng(7).uniform(0, 1e-3, (20, 70)).astype(np.float32)
     masks = [np.float32([0.7, 2.0**10, 0.1]), np.float32([first, 0.9, first])]
-    chosen = ["--settings", f"shape=cpu,method=march,tile_vectors={tile_vectors},fold=1"]
+    chosen = ["--settings", f"shape=cpu,method=march,{tile},fold=1"]
     output = agrees("opencl_tuned", image, masks, Options(type="f16"), *chosen)
     assert np.isfinite(output).all()
+
+
+@pytest.mark.parametrize("border", ["constant", "mirror", "valid"])
+@pytest.mark.parametrize("method", ["direct", "march,unrolled=0", "march,unrolled=1"])
+def test_blocks_of_rows_cover_any_height(agrees, method, border):
+    """Each height leaves another part of a block over."""
+    random = np.random.default_rng(9)
+    shapes = [(4, 3)] if method == "direct" else [(3,), (4,)]
+    masks = [random.uniform(-1, 2, shape).astype(np.float32) for shape in shapes]
+    for height in range(4, 10):
+        image = random.uniform(0, 255, (height, 200)).astype(np.float32)
+        chosen = ["--settings", f"shape=cpu,method={method},items_per_core=1"]
+        agrees("opencl_tuned", image, masks, Options(border), *chosen)
 
 
 def test_whole_weights_give_whole_floats(agrees):
@@ -159,10 +177,11 @@ def test_whole_weights_give_whole_floats(agrees):
     assert (output == output.round()).all()
 
 
-def test_prefetching_results_leaves_them_right(executable):
+@pytest.mark.parametrize("method", ["march", "direct"])
+def test_prefetching_results_leaves_them_right(executable, method):
     """It begins where an image and its result fill over 16 MiB."""
     case = ("--impl", "opencl_tuned", "--dataset", "random:2100x1100", "--mask-size", 3)
-    chosen = ("--settings", "shape=cpu,method=march,stream=0", "--samples", 1, "--no-limit")
+    chosen = ("--settings", f"shape=cpu,method={method},stream=0", "--samples", 1, "--no-limit")
     assert record_of(executable("conv2d"), *case, *chosen)["status"] == "pass"
 
 
@@ -175,7 +194,7 @@ def test_short_rows_share_converted_halves(agrees, width, channels):
     agrees("opencl_tuned", image, masks, Options(type="f16"), *chosen)
 
 
-@pytest.mark.parametrize("method", ["ring", "march,tile_vectors=1"])
+@pytest.mark.parametrize("method", ["ring", "march,unrolled=0,tile_vectors=1", "march,unrolled=1"])
 def test_folding_does_not_overflow_on_the_largest_floats(agrees, method):
     image = np.full((20, 70), -0.9 * np.finfo(np.float32).max, np.float32)
     blur = np.full(8, 1 / 8)
@@ -281,6 +300,7 @@ def test_every_half_survives_a_round_trip(agrees):
             "shape=cpu,method=ring,lanes=16,tile_rows=1,items_per_core=8",
         ),
         ("conv2d", "opencl_tuned", "shape=cpu,method=march,lanes=8,tile_vectors=1,block_rows=4"),
+        ("conv2d", "opencl_tuned", "shape=cpu,method=direct,lanes=4,tile_rows=6,stream=1"),
         ("conv2d", "opencl_tuned", "shape=cpu,method=fft,lanes=4"),
         ("separable-conv", "opencl_tuned", "shape=cpu,method=march,stream=1,items_per_core=8"),
     ],
@@ -308,7 +328,7 @@ def test_bands_join_up(serve, tmp_path, name, version, border):
     assert np.allclose(np.load(tmp_path / "banded.npy"), np.load(tmp_path / "whole.npy"), atol=1e-3)
 
 
-@pytest.mark.parametrize(("method", "mask"), [("march", 3), ("ring", 10), ("fft", 21)])
+@pytest.mark.parametrize(("method", "mask"), [("march", 3), ("direct", 4), ("ring", 10), ("fft", 21)])
 def test_the_cpu_shape_on_many_cores(serve, method, mask):
     """PoCL gets more threads than there are cores."""
     problem = ["--dataset", "random:2100x1300", "--type", "u8", "--mask-size", mask]

@@ -1,4 +1,4 @@
-/* The CPU shape of `opencl_tuned`: three methods that share one kernel, kernels/filter_cpu.cl. */
+/* The CPU shape of `opencl_tuned`: four methods that share one kernel, kernels/filter_cpu.cl. */
 #ifndef PB_TUNED_CPU_H
 #define PB_TUNED_CPU_H
 
@@ -28,7 +28,7 @@ typedef struct {
     pb_CpuShape (*plan)(const pb_Filter *filter, int lanes, pb_Plan *plan);
 } pb_CpuMethod;
 
-extern const pb_CpuMethod pb_cpu_march, pb_cpu_fft, pb_cpu_ring;
+extern const pb_CpuMethod pb_cpu_march, pb_cpu_direct, pb_cpu_fft, pb_cpu_ring;
 
 /* A filter's symmetries, or 0 for a pass that is not folded. */
 typedef struct {
@@ -53,6 +53,26 @@ static inline bool pb_HasAmdCores(const pb_Device *device) {
 /* Whether its cores add vectors beside their multipliers, rather than on them. */
 static inline bool pb_HasSeparateAdders(const pb_Device *device) {
     return pb_HasAmdCores(device);
+}
+
+/* The tile of `direct` and `ring`. 3 x 4 sums, 3 weights and a value fill AVX2's 16 registers, and
+ * cores with AVX-512 have 32. */
+enum { PB_TILE_VECTORS = 4 };
+
+static inline int pb_UsualTileRows(int lanes) {
+    return lanes == 16 ? 4 : 3;
+}
+
+/* Declares the setting `tile_rows`, and defines and returns its value. */
+static inline int pb_SetTileRows(pb_Plan *plan, int builtin) {
+    int rows = pb_IntegerSetting(plan, "tile_rows", "1 2 3 4 6", builtin);
+    pb_Define(plan, "TILE_ROWS", rows);
+    return rows;
+}
+
+/* Room for a copy of what a tile reads in one row, at the image's edge. */
+static inline int pb_EdgeSpan(const pb_Filter *filter, int tile_values) {
+    return PB_ROUND_UP(tile_values + pb_FilterReach(filter), PB_LINE_FLOATS);
 }
 
 /* Rows that are a large power of two apart compete for the cache's sets, and streamed stores to

@@ -17,8 +17,10 @@ static bool fits(const pb_Filter *filter, const pb_Device *device) {
  * three or four channels it also loads fewer vectors, which pays on AMD's cores. */
 static bool suits(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
     int side = PB_MAX(filter->mask_width, filter->mask_height);
-    if (lanes < 16)
+    if (lanes == 4)
         return side <= 3 && (filter->separable || filter->type == PB_F32);
+    if (lanes == 8)
+        return filter->separable && side <= 5;
     if (!filter->separable || (filter->type == PB_U8 && filter->channels == 1))
         return side <= 7;
     if (filter->type != PB_U8 && filter->channels > 2 && pb_HasAmdCores(plan->device))
@@ -27,13 +29,23 @@ static bool suits(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
 }
 
 /* Four where all the weights still fit. Bytes convert more cheaply in fours, so for them
- * it is enough that the sums fit. A row pass keeps even one vector's multiply-adds busy. */
-static int default_tile_vectors(const pb_Filter *filter, int lanes, int weights) {
+ * it is enough that the sums fit. A row pass keeps even one vector's multiply-adds busy.
+ * Unrolled, there are no sums to fit, and floats are bound by their loads. */
+static int default_tile_vectors(const pb_Filter *filter, int lanes, int weights, bool unrolled) {
+    if (unrolled)
+        return filter->type == PB_F32 ? 2 : 4;
     bool bytes = filter->type == PB_U8 && filter->out_type == PB_U8;
     int room = free_registers(filter, lanes, 4);
     if (bytes ? room + SPARE_REGISTERS >= 0 : room >= weights)
         return 4;
     return filter->separable && free_registers(filter, lanes, 2) < weights ? 1 : 2;
+}
+
+/* Taller blocks carry less often, but of wider values they crowd the cache. */
+static int default_block_rows(const pb_Filter *filter, bool unrolled) {
+    if (unrolled)
+        return filter->type == PB_U8 && filter->mask_height > 3 ? 8 : 4;
+    return filter->type == PB_U8 ? 16 : 6;
 }
 
 /* Moving the column's first weight into the row rounds each weight once more. The error bound has
@@ -48,25 +60,30 @@ static pb_CpuShape plan_march(const pb_Filter *filter, int lanes, pb_Plan *plan)
     pb_Folds folds = pb_SetFolds(filter, plan, pb_PossibleFolds(filter), true);
     int weights = filter->taps - (folds.row ? filter->mask_width / 2 : 0) -
                   (folds.column ? filter->mask_height / 2 : 0);
+    bool unrolled = filter->separable && pb_IntegerSetting(plan, "unrolled", "0 1", lanes == 8);
     int vectors = pb_IntegerSetting(plan, "tile_vectors", "1 2 4",
-                                    default_tile_vectors(filter, lanes, weights));
-    /* Taller blocks carry their sums less often, but of wider values they crowd the cache. */
-    int rows = pb_IntegerSetting(plan, "block_rows", "4 6 8 12 16", filter->type == PB_U8 ? 16 : 6);
+                                    default_tile_vectors(filter, lanes, weights, unrolled));
+    int rows =
+        pb_IntegerSetting(plan, "block_rows", "4 6 8 12 16", default_block_rows(filter, unrolled));
+    if (unrolled)
+        rows = PB_MAX(rows, filter->mask_height - 1);
     plan->source = "filter_cpu_march.cl";
     pb_Define(plan, "BLOCK_ROWS", rows);
+    pb_Define(plan, "UNROLLED", unrolled);
     /* Weights that are not held would be divided again at every use. */
     bool unit_column = can_have_unit_column(filter);
-    int held = unit_column ? weights : PB_CLAMP(free_registers(filter, lanes, vectors), 0, weights);
+    int held = unit_column || unrolled
+                   ? weights
+                   : PB_CLAMP(free_registers(filter, lanes, vectors), 0, weights);
     pb_Define(plan, "UNIT_COLUMN", unit_column);
     pb_Define(plan, "HELD_WEIGHTS", held);
-    int span = PB_ROUND_UP(vectors * lanes + pb_FilterReach(filter), PB_LINE_FLOATS);
     return (pb_CpuShape){
         .tile_vectors = vectors,
         .grain_values = PB_CACHE_LINE,
         .grain_rows = 1,
         .strip = STRIP,
         .strip_grain = PB_CACHE_LINE,
-        .scratch_floats = rows * span + filter->mask_height * STRIP,
+        .scratch_floats = rows * pb_EdgeSpan(filter, vectors * lanes) + filter->mask_height * STRIP,
         .worthwhile = 16384 + 8192 * filter->mask_height,
         .row_cost = 128,
         .halo_cost = 1,

@@ -1,8 +1,6 @@
 /* The CPU shape's method for any mask. kernels/filter_cpu_ring.cl has the picture. */
 #include "tuned_cpu.h"
 
-enum { TILE_VECTORS = 4 };
-
 static bool fits(const pb_Filter *filter, const pb_Device *device) {
     (void)filter, (void)device;
     return true;
@@ -21,28 +19,21 @@ static pb_Folds choose_folds(const pb_Filter *filter, int lanes, pb_Plan *plan) 
     return pb_SetFolds(filter, plan, folds, folds.row || filter->mask_height > longest_unfolded);
 }
 
-/* 3 x 4 sums, 3 weights and a value fill AVX2's 16 registers. A folded column takes one vector
- * across, and needs 6 rows to keep the core busy. Cores with AVX-512 have 32 registers. */
-static int default_tile_rows(int lanes, pb_Folds folds) {
-    return lanes == 16 ? 4 : lanes == 8 && folds.column ? 6 : 3;
-}
-
-/* Cores with AVX-512 also have a larger second cache. */
+/* A folded column takes one vector across, and with 8 lanes needs 6 rows to keep the core busy.
+ * Cores with AVX-512 have a larger second cache. */
 static pb_CpuShape plan_ring(const pb_Filter *filter, int lanes, pb_Plan *plan) {
     pb_Folds folds = choose_folds(filter, lanes, plan);
-    int tile_rows =
-        pb_IntegerSetting(plan, "tile_rows", "1 2 3 4 6", default_tile_rows(lanes, folds));
+    int tile_rows = pb_SetTileRows(plan, lanes == 8 && folds.column ? 6 : pb_UsualTileRows(lanes));
     int kib = pb_IntegerSetting(plan, "ring_kib", "16 32 64 128 256 512", lanes == 16 ? 512 : 256);
-    int chunk = tile_rows * TILE_VECTORS * lanes;
+    int chunk = tile_rows * PB_TILE_VECTORS * lanes;
     int rows = PB_ROUND_UP(filter->mask_height, tile_rows) + 2 * tile_rows;
     int strip = PB_MAX(kib * 1024 / (int)sizeof(float) / rows / chunk, 1) * chunk;
     int pitch = pb_OddMultiple(strip + pb_FilterReach(filter) + 2 * PB_LINE_FLOATS, PB_LINE_FLOATS);
     plan->source = "filter_cpu_ring.cl";
-    pb_Define(plan, "TILE_ROWS", tile_rows);
     pb_Define(plan, "RING_PITCH", pitch);
     pb_Define(plan, "AHEAD", pb_IntegerSetting(plan, "prefetch_rows", "0 2 3 4", 3));
     return (pb_CpuShape){
-        .tile_vectors = TILE_VECTORS,
+        .tile_vectors = PB_TILE_VECTORS,
         .grain_values = PB_CACHE_LINE,
         .strip_grain = chunk,
         .grain_rows = tile_rows,

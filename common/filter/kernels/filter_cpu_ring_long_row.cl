@@ -65,8 +65,8 @@ INLINE void add_neighbours(RunSums sums, global const float *values, RingWeights
 #define UNROLL_TAPS _Pragma("unroll 1")
 #endif
 
-INLINE void add_taps(RunSums sums, global const float *values, RingWeights row, int first,
-                     int end, int sharers) {
+INLINE void add_taps(RunSums sums, global const float *values, RingWeights row, int first, int end,
+                     int sharers) {
     int paired = sharers == 1 ? (end - first) / 2 * 2 : 0;
     UNROLL_TAPS
     for (int u = first; u < end - paired; u++)

@@ -13,9 +13,10 @@ INLINE float scaled_for_folding(float weight, bool in_column) {
     return weight * (in_column ? 2.0f : 0.5f);
 }
 
-#if defined(X86) && CHANNELS <= 2
-/* An unaligned load or a conversion costs more than a shuffle within 128 bits. So a vector is made
- * from those that begin one value to either side of it, and these from those two to either side. */
+#if defined(X86) && LANES == 16 && CHANNELS <= 2
+/* With AVX-512, an unaligned load or a conversion costs more than a shuffle within 128 bits. So a
+ * vector is made from those that begin one value to either side of it, and these from those two to
+ * either side. */
 #define ONE_APART(lane) lane + 1, lane + 2, LANES + lane + 1, LANES + lane + 2
 #define TWO_APART(lane) lane + 2, lane + 3, LANES + lane, LANES + lane + 1
 

@@ -1,8 +1,17 @@
-/* Direct sums over rows of floats that have their border. A tile's sums stay in registers, and each
- * loaded vector serves every row of them.
+/* Direct sums over rows that have their border. A tile's sums stay in registers, and each loaded
+ * vector serves every row of them.
  *
- * TILE_ROWS  Rows in a tile */
+ * TILE_ROWS    Rows in a tile
+ * READS_IMAGE  Defined where those rows are the image's values, and not floats made from them */
 #include "filter_cpu.cl"
+
+#ifdef READS_IMAGE
+typedef Value Term;
+#define load_terms read_values
+#else
+typedef float Term;
+#define load_terms load_floats
+#endif
 
 /* A separable filter's tile has the column for its mask. */
 #define TILE_MASK_WIDTH (SEPARABLE ? 1 : MASK_WIDTH)
@@ -51,7 +60,7 @@ INLINE void clear_tile(Tile sums) {
 
 /* Row `row` of the window meets row `row - r` of the mask in the tile's row `r`. `weights` holds
  * those of the last call, and moves on by one. */
-INLINE void add_window_row(Tile sums, Floats weights[TILE_ROWS], global const float *values,
+INLINE void add_window_row(Tile sums, Floats weights[TILE_ROWS], global const Term *values,
                            Weights column, int row, bool meets_all) {
 #pragma unroll
     for (int r = TILE_ROWS - 1; r > 0; r--)
@@ -60,7 +69,7 @@ INLINE void add_window_row(Tile sums, Floats weights[TILE_ROWS], global const fl
         weights[0] = column[row * TILE_MASK_WIDTH];
 #pragma unroll
     for (int i = 0; i < TILE_VECTORS; i++) {
-        Floats value = load_floats(values + i * LANES);
+        Floats value = load_terms(values + i * LANES);
 #pragma unroll
         for (int r = 0; r < TILE_ROWS; r++)
             if (meets_all || (row - r >= 0 && row - r < MASK_HEIGHT))
@@ -69,7 +78,7 @@ INLINE void add_window_row(Tile sums, Floats weights[TILE_ROWS], global const fl
 }
 
 /* `window` points at the left end of each row under the tile, less `x`. */
-INLINE void add_mask_column(Tile sums, global const float *const *window, int x, Weights column) {
+INLINE void add_mask_column(Tile sums, global const Term *const *window, int x, Weights column) {
     Floats weights[TILE_ROWS] = {0.0f};
 #pragma unroll
     for (int row = 0; row < TILE_ROWS - 1; row++)

@@ -1,13 +1,13 @@
-/* A block of rows that `march` walks across, and the copies that stand for it at the image's edges.
- */
+/* A block of rows that is read straight from the image, and the copies that stand for it at the
+ * image's edges. `march` and `direct` walk across such blocks, and first define these:
+ *
+ * BLOCK_ROWS  Rows that a block reads
+ * STEP_ROWS   From one block to the next
+ * LAG         Rows that are read before the first result is complete */
 #include "filter_cpu.cl"
 
 /* The values that a tile reads in a row, as whole vectors. */
 #define SPAN ((TILE_VALUES + REACH + LANES - 1) / LANES * LANES)
-
-/* Rows that are read before the first result is complete. The column takes a row pass's result one
- * row late, so that it does not wait for it. */
-#define LAG (MASK_HEIGHT - 1 + SEPARABLE)
 
 /* A way through the next block, in bytes: its start, and steps for each value and row of this one.
  */
@@ -17,7 +17,6 @@ typedef struct {
 } Walk;
 
 typedef struct {
-    int rows;
     bool has_zeros;
     global const Value *sources[BLOCK_ROWS]; /* Each row's start, or null for zeros. */
     global Result *results[BLOCK_ROWS];      /* The row of the output that each completes. */
@@ -27,15 +26,15 @@ typedef struct {
 /* Whole rows are one run of memory, which comes fastest in order. */
 INLINE Walk plan_walk(global const void *rows, int size, int row, int pitch, bool is_whole) {
     return (Walk){(global const char *)rows + (ptrdiff_t)row * pitch * size,
-                  size * (is_whole ? BLOCK_ROWS : 1), size * (is_whole ? TILE_VALUES : pitch)};
+                  size * (is_whole ? STEP_ROWS : 1), size * (is_whole ? TILE_VALUES : pitch)};
 }
 
 /* `y` counts the rows of the strip's window. */
 INLINE void find_block(Block *block, INPUT input, global Result *output, Band band, Strip strip,
                        int y) {
-    block->rows = min(BLOCK_ROWS, strip.rows + LAG - y);
     block->has_zeros = false;
-    for (int r = 0; r < block->rows; r++) {
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (int r = 0; r < BLOCK_ROWS; r++) {
         int row = window_row(band, strip.y + y + r);
         block->has_zeros |= row < 0;
         block->sources[r] = row < 0 ? 0 : input + row * input_values(band);
@@ -62,11 +61,6 @@ INLINE void prefetch_next(const Block *block, int x, int r) {
         prefetch_step(block->next_results, sizeof(Result), x, r);
 }
 
-INLINE bool is_at_edge(const Block *block, Band band, int x) {
-    return block->has_zeros || x < LEFT_VALUES ||
-           x + TILE_VALUES + RIGHT_VALUES > input_values(band);
-}
-
 /* Copies SPAN values of a row. Those outside the row get what is quickest to read. */
 INLINE void copy_span(INPUT input, Band band, global const Value *row, int from,
                       global Value *copy) {
@@ -88,7 +82,7 @@ INLINE void mend_copies(const Block *block, Band band, int x, int begin, int end
     for (int i = begin; i < end; i++) {
         int column = window_column(band, x + i);
 #pragma clang loop vectorize(disable) unroll(disable)
-        for (int r = 0; r < block->rows; r++)
+        for (int r = 0; r < BLOCK_ROWS; r++)
             copies[r * SPAN + i] = column >= 0 && block->sources[r] ? block->sources[r][column] : 0;
     }
 }
@@ -96,8 +90,29 @@ INLINE void mend_copies(const Block *block, Band band, int x, int begin, int end
 /* Copies what the tile at `x` reads of each row, with the border. */
 INLINE void copy_edge(const Block *block, INPUT input, Band band, int x, global Value *copies) {
     int from = x - LEFT_VALUES, past = input_values(band) - from;
-    for (int r = 0; r < block->rows; r++)
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (int r = 0; r < BLOCK_ROWS; r++)
         copy_span(input, band, block->sources[r], from, copies + r * SPAN);
     mend_copies(block, band, x, 0, -from, copies);
     mend_copies(block, band, x, past, min(past + RIGHT_VALUES, SPAN), copies);
+}
+
+/* Tiles that read the same rows, and so can go in one tight loop: all those that are inside the
+ * image, or one at its edge. */
+typedef struct {
+    int x, end;
+    global const Value *sources[BLOCK_ROWS]; /* The first tile's left end in each row. */
+} Run;
+
+INLINE void find_run(Run *run, const Block *block, INPUT input, Band band, Strip strip, int x,
+                     global Value *copies) {
+    int last_inside = input_values(band) - RIGHT_VALUES - TILE_VALUES;
+    bool at_edge = block->has_zeros || x < LEFT_VALUES || x > last_inside;
+    if (at_edge)
+        copy_edge(block, input, band, x, copies);
+    run->x = x;
+    run->end = min((at_edge ? x : last_inside) + 1, strip.x + strip.values);
+#pragma unroll
+    for (int r = 0; r < BLOCK_ROWS; r++)
+        run->sources[r] = at_edge ? copies + r * SPAN : block->sources[r] + x - LEFT_VALUES;
 }
