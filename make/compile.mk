@@ -13,7 +13,7 @@ FLOAT_FLAGS = -ffp-contract=fast -fno-math-errno -fno-trapping-math
 
 ALL_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Icommon/include -Icommon \
 	$(PLATFORM_CPPFLAGS) $(CPPFLAGS)
-ALL_CFLAGS = -std=c11 -Wall -Wextra -fopenmp $(FLOAT_FLAGS) $(PLATFORM_CFLAGS) $(CFLAGS)
+ALL_CFLAGS = -std=c23 -Wall -Wextra -fopenmp $(FLOAT_FLAGS) $(PLATFORM_CFLAGS) $(CFLAGS)
 ALL_LDFLAGS = $(PLATFORM_CFLAGS) $(PLATFORM_LDFLAGS) $(LDFLAGS)
 COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS)
 
@@ -31,6 +31,7 @@ endef
 # $(call require,HEADER,LIBRARY,PACKAGES) stops with advice unless a program can use them.
 require = sh make/require.sh '$1' '$2' '$(call remedy,$3)' $(COMPILE) $(ALL_LDFLAGS)
 remedy = make setup $(if $(PLATFORM_SETUP),PLATFORM=$(PLATFORM),(or: apt-get install $1))
+COMPILER_REMEDY = $(if $(PLATFORM_SETUP),run: make setup PLATFORM=$(PLATFORM),install one and set CC)
 
 $(EXECUTABLES): $(OUT)/bin/%: $$(call objects,benchmarks/$$*) $(OUT)/generated/%-kernels.o \
 		$(LIBRARY) | $(OUT)/launcher
@@ -51,7 +52,7 @@ $(OUT)/obj/%.o: %.c $(OUT)/toolchain
 
 GENERATED := $(addprefix $(OUT)/generated/,library build $(BENCHMARKS:=-kernels))
 $(GENERATED:=.o): %.o: %.c common/include/parboil/embedded.h $(OUT)/toolchain
-	$(COMPILE) -c -o $@ $<
+	$(COMPILE) --embed-dir=. -c -o $@ $<
 
 $(OUT)/generated/library.c: $(filter common/%,$(EMBEDDED)) make/embed.sh $(OUT)/sources
 	@mkdir -p $(@D)
@@ -68,7 +69,8 @@ $(OUT)/generated/build.c: make/identify.sh $(OUT)/toolchain $(SOURCES) $(EMBEDDE
 	sh make/identify.sh $(PLATFORM) $(call quote,$(CC)) $(call quote,$(strip $(ALL_CFLAGS))) >$@
 
 $(OUT)/toolchain: $(OUT)/flags
-	@$(call require,stdio.h,$(OPENMP_LIBRARY),gcc libc6-dev)
+	@sh make/compiler.sh '$(COMPILER_REMEDY)' $(CC)
+	@$(call require,stdio.h,$(OPENMP_LIBRARY),libc6-dev)
 	@$(call require,jansson.h,-l:libjansson.a,libjansson-dev)
 	@$(call require,CL/cl.h,-lOpenCL,ocl-icd-opencl-dev)
 	@touch $@

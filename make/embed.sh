@@ -1,6 +1,7 @@
 #!/bin/sh
 # usage: embed.sh TABLE FILE...
-# Prints C that defines TABLE, a list of the files' base names and texts.
+# Prints C that defines TABLE, a list of the files' base names and texts. The compiler
+# reads the files, so give it --embed-dir for relative paths.
 set -eu
 table=$1
 shift
@@ -8,7 +9,7 @@ echo '#include <parboil/embedded.h>'
 echo "const pb_Embedded ${table}[] = {"
 for file; do
     echo "{\"${file##*/}\", (const char *)(const unsigned char[]){"
-    od -An -v -tu1 "$file" | sed 's/[0-9][0-9]*/&,/g'
+    echo "#embed <$file> suffix(,)"
     echo '0}},'
 done
-echo '{0, 0}};'
+echo '{}};'

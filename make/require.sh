@@ -5,14 +5,10 @@ set -eu
 header=$1 library=$2 remedy=$3
 shift 3
 
-missing() {
-    echo "parboil: $1 is missing; to get it, run: $remedy" >&2
-    exit 1
-}
-
-command -v "$1" >/dev/null || missing "the C compiler \"$1\""
 program=$(mktemp)
 trap 'rm -f "$program"' EXIT
 printf '#include <%s>\nint main(void) { return 0; }\n' "$header" |
-    "$@" -DCL_TARGET_OPENCL_VERSION=120 -o "$program" -x c - "$library" ||
-    missing "<$header> or its library ($library)"
+    "$@" -DCL_TARGET_OPENCL_VERSION=120 -o "$program" -x c - "$library" || {
+    echo "parboil: <$header> or its library ($library) is missing; to get it, run: $remedy" >&2
+    exit 1
+}

@@ -1,12 +1,12 @@
 # `make setup`: system packages, and the Python modules in build/venv. It adds what PLATFORM needs,
-# and the linters in `make setup lint`.
+# and the linters in `make setup lint`. The C compiler is the user's own, as Debian's is too old.
 
-PACKAGES = gcc libc6-dev libjansson-dev ocl-icd-opencl-dev pocl-opencl-icd \
-	python3-venv ca-certificates ffmpeg g++ git libcmocka-dev pkg-config $(PLATFORM_PACKAGES)
+PACKAGES = binutils libc6-dev libjansson-dev ocl-icd-opencl-dev pocl-opencl-icd \
+	python3-venv ca-certificates ffmpeg git libcmocka-dev pkg-config $(PLATFORM_PACKAGES)
 REQUIREMENTS = tools test
 
 ifneq ($(filter lint% format,$(MAKECMDGOALS)),)
-PACKAGES += clang-format clang-tidy libomp-dev
+PACKAGES += clang-format-22 clang-tidy-22 libomp-22-dev
 REQUIREMENTS += lint
 endif
 

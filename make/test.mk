@@ -35,10 +35,10 @@ TIDY_TARGETS := $(addprefix tidy/,$(SOURCES) $(wildcard tests/*.c tests/*/*.c))
 lint: lint-c lint-python
 
 lint-c: $(TIDY_TARGETS)
-	@clang-format --dry-run --Werror $(ALL_C_FILES)
+	@clang-format-22 --dry-run --Werror $(ALL_C_FILES)
 
 $(TIDY_TARGETS): tidy/%: | $(AFTER_SETUP)
-	clang-tidy --quiet $* -- $(ALL_CPPFLAGS) $(ALL_CFLAGS) -fno-caret-diagnostics
+	clang-tidy-22 --quiet $* -- $(ALL_CPPFLAGS) $(ALL_CFLAGS) -fno-caret-diagnostics
 
 lint-python: | $(AFTER_SETUP)
 	$(PYTHON) -m ruff format --check
@@ -46,6 +46,6 @@ lint-python: | $(AFTER_SETUP)
 	$(PYTHON) -m mypy
 
 format: | $(AFTER_SETUP)
-	@clang-format -i $(ALL_C_FILES)
+	@clang-format-22 -i $(ALL_C_FILES)
 	$(PYTHON) -m ruff check --select I --fix
 	$(PYTHON) -m ruff format

@@ -40,7 +40,8 @@ def test_other_flags_rebuild_and_are_recorded(tmp_path):
 @pytest.mark.parametrize(
     ("setting", "message"),
     [
-        ("CC=no-such-cc", r'compiler "no-such-cc" is missing.*make setup'),
+        ("CC=no-such-cc", r'compiler "no-such-cc" is missing.*GCC 16'),
+        ("CC=cc -U__GNUC__ -D__GNUC__=15", r'compiler "cc" is too old.*GCC 16'),
         ("CPPFLAGS=-Ibroken", r"<jansson.h>.*apt-get install libjansson-dev"),
         ("PLATFORM=vax", r'no platform "vax".*aarch64'),
         ("PLATFORM=armhf", r"make setup PLATFORM=armhf"),

@@ -328,7 +328,9 @@ def test_bands_join_up(serve, tmp_path, name, version, border):
     assert np.allclose(np.load(tmp_path / "banded.npy"), np.load(tmp_path / "whole.npy"), atol=1e-3)
 
 
-@pytest.mark.parametrize(("method", "mask"), [("march", 3), ("direct", 4), ("ring", 10), ("fft", 21)])
+@pytest.mark.parametrize(
+    ("method", "mask"), [("march", 3), ("direct", 4), ("ring", 10), ("fft", 21)]
+)
 def test_the_cpu_shape_on_many_cores(serve, method, mask):
     """PoCL gets more threads than there are cores."""
     problem = ["--dataset", "random:2100x1300", "--type", "u8", "--mask-size", mask]

@@ -17,15 +17,15 @@ TARGETS = {
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("clang"), reason="needs clang")
+@pytest.mark.skipif(not shutil.which("clang-22"), reason="needs clang-22")
 @pytest.mark.parametrize("target", TARGETS)
 def test_no_input_breaks_the_parser(root, tmp_path, target):
     patterns, example = TARGETS[target]
     sources = [root / f"tests/fuzz/{target}.c"]
     sources += [path for pattern in patterns for path in root.glob(pattern)]
     flags = ["-O1", "-g", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all"]
-    flags += ["-D_GNU_SOURCE", f"-I{root}/common", f"-I{root}/common/include"]
-    built = launch("clang", *flags, *sources, "-ljansson", "-lm", "-o", tmp_path / "fuzzer")
+    flags += ["-std=c23", "-D_GNU_SOURCE", f"-I{root}/common", f"-I{root}/common/include"]
+    built = launch("clang-22", *flags, *sources, "-ljansson", "-lm", "-o", tmp_path / "fuzzer")
     assert built.returncode == 0, built.stderr
 
     (tmp_path / "corpus").mkdir()

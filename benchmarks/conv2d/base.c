@@ -11,8 +11,7 @@ static float sum_window(const pb_Filter *filter, int y, int x, int channel) {
     return sum;
 }
 
-bool conv2d_base(const pb_Problem *problem, void *output, pb_Error *error) {
-    (void)error;
+bool conv2d_base(const pb_Problem *problem, void *output, pb_Error *) {
     const pb_Filter *filter = problem->data;
     for (int y = 0; y < filter->out_height; y++)
         for (int x = 0; x < filter->out_width; x++)

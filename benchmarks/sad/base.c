@@ -63,8 +63,7 @@ static void search(const sad_Problem *sad, const sad_Block blocks[SAD_BLOCKS], s
     }
 }
 
-bool sad_base(const pb_Problem *problem, void *output, pb_Error *error) {
-    (void)error;
+bool sad_base(const pb_Problem *problem, void *output, pb_Error *) {
     const sad_Problem *sad = problem->data;
     sad_Block blocks[SAD_BLOCKS];
     for (int i = 0; i < SAD_BLOCKS; i++)

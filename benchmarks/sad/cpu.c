@@ -1,8 +1,7 @@
 /* Version `cpu`: the vectorised reference, on all cores. */
 #include "sad.h"
 
-bool sad_cpu(const pb_Problem *problem, void *output, pb_Error *error) {
-    (void)error;
+bool sad_cpu(const pb_Problem *problem, void *output, pb_Error *) {
     const sad_Problem *sad = problem->data;
     int macroblocks = sad->columns * sad->rows;
     size_t size = problem->output_size / macroblocks;

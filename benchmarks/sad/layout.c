@@ -6,7 +6,7 @@ sad_Block sad_block(int index) {
         int height, width;
     } shapes[] = {{16, 16}, {8, 16}, {16, 8}, {8, 8}, {4, 8}, {8, 4}, {4, 4}};
 
-    sad_Block block = {0};
+    sad_Block block = {};
     for (int shape = 0; index >= block.first + block.count; shape++) {
         block.first += block.count;
         block.width = shapes[shape].width;

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "Parboil's file is little-endian");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "Parboil's file is little-endian");
 
 enum { STORED_ROWS = 6, TABLE_HEADER_SIZE = 8 };
 
@@ -15,7 +15,7 @@ enum { STORED_ROWS = 6, TABLE_HEADER_SIZE = 8 };
 typedef bool Sink(void *context, uint64_t offset, const void *data, size_t size);
 
 static uint64_t row_size(const sad_Problem *sad) {
-    return sad_result_size(sad, 1, (pb_Layout){0});
+    return sad_result_size(sad, 1, (pb_Layout){});
 }
 
 static pb_Npy vectors_array(const sad_Problem *sad) {

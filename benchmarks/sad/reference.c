@@ -103,7 +103,7 @@ PB_VECTORISED static void keep_best(const sad_Problem *sad, const Search *search
 }
 
 void sad_search(const sad_Problem *sad, int column, int row, void *result) {
-    _Alignas(64) Search search;
+    alignas(64) Search search;
     load_pixels(sad, column * SAD_SIDE, row * SAD_SIDE, &search);
     for (int i = 0; i < sad->span; i++) {
         find_costs(&search, i, padded_span(sad));

@@ -29,7 +29,7 @@ static bool read_options(pb_Problem *problem, sad_Problem *sad, pb_Error *error)
 static void describe(pb_Problem *problem, const sad_Problem *sad) {
     double pixels = (double)sad->width * sad->height;
     problem->rows = sad->rows;
-    problem->output_size = sad_result_size(sad, sad->rows, (pb_Layout){0});
+    problem->output_size = sad_result_size(sad, sad->rows, (pb_Layout){});
     problem->work = (pb_Work){
         .pixels = (double)sad->given_width * sad->given_height,
         .bytes_read = 2 * (double)sad_picture_size(sad),
@@ -53,7 +53,7 @@ static bool load(pb_Problem *problem, pb_Error *error) {
     sad->width = sad->columns * SAD_SIDE;
     sad->height = sad->rows * SAD_SIDE;
     sad->reference = pb_Allocate(problem, sad_picture_size(sad), error);
-    sad->frame = sad->reference ? pb_Allocate(problem, sad_picture_size(sad), error) : NULL;
+    sad->frame = sad->reference ? pb_Allocate(problem, sad_picture_size(sad), error) : nullptr;
     if (!sad->frame)
         return false;
     sad->fits_bytes = sad_fits_bytes(problem);

@@ -18,7 +18,7 @@ PB_VECTORISED static void filter_row(Mask mask, float *const *rows, int count,
                                      float *restrict output) {
     for (int x = 0; x < count; x += BLOCK) {
         const float *weight = mask.weights;
-        float sums[BLOCK] = {0};
+        float sums[BLOCK] = {};
         for (int v = 0; v < mask.height; v++)
             for (int offset = 0; offset < mask.width * mask.step; offset += mask.step, weight++) {
                 const float *tap = rows[v] + x + offset;
@@ -70,7 +70,7 @@ static bool filter_share(const pb_Filter *filter, void *output) {
     int strip_rows = 32 + (filter->separable ? 8 : 1) * filter->mask_height;
     float *memory =
         aligned_alloc(64, sizeof *memory * (filter->mask_height + 1) * ring_pitch(filter));
-    bool has_memory = memory != NULL;
+    bool has_memory = memory != nullptr;
 #pragma omp for collapse(2) schedule(dynamic)
     for (int y = 0; y < filter->out_height; y += strip_rows)
         for (int first = 0; first < filter->out_width * filter->channels; first += STRIP_VALUES)

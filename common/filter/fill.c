@@ -10,7 +10,7 @@ static void fill_chunk(const pb_Problem *problem, size_t first, size_t count) {
     const pb_Filter *filter = problem->data;
     float values[CHUNK];
     if (filter->file.data) {
-        _Alignas(float) unsigned char items[sizeof values];
+        alignas(float) unsigned char items[sizeof values];
         pb_CopyNpyItems(&filter->file, first, count, items);
         pb_DecodeValues(filter->file_type, items, count, values);
     } else {
@@ -38,8 +38,7 @@ PB_VECTORISED static float survey_chunk(const pb_Filter *filter, size_t first, s
     return largest;
 }
 
-bool pb_FillFilter(pb_Problem *problem, pb_Error *error) {
-    (void)error;
+bool pb_FillFilter(pb_Problem *problem, pb_Error *) {
     pb_Filter *filter = problem->data;
     size_t total = (size_t)filter->width * filter->height * filter->channels, not_finite = 0;
     float largest = 0;

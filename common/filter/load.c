@@ -233,7 +233,7 @@ static bool reserve_pixels(pb_Problem *problem, pb_Filter *filter, pb_Error *err
         filter->pixels_to_fill = pb_Allocate(problem, (uint64_t)problem->work.bytes_read, error);
         filter->pixels = filter->pixels_to_fill;
     }
-    return filter->pixels != NULL;
+    return filter->pixels != nullptr;
 }
 
 bool pb_LoadFilter(pb_Problem *problem, bool separable, pb_Error *error) {

@@ -4,6 +4,7 @@
 
 #include "support/text.h"
 #include <ctype.h>
+#include <stdckdint.h>
 
 static const char magic[] = "\x93NUMPY";
 enum { MAGIC_SIZE = sizeof magic - 1, LENGTH_START = MAGIC_SIZE + 2, DATA_ALIGNMENT = 64 };
@@ -42,11 +43,9 @@ static bool take_string(Cursor *cursor, pb_Word *word) {
 static bool take_length(Cursor *cursor, size_t *length) {
     skip_spaces(cursor);
     const unsigned char *start = cursor->next;
-    for (*length = 0; cursor->next < cursor->end && isdigit(*cursor->next); cursor->next++) {
-        if (*length > (SIZE_MAX - 9) / 10)
+    for (*length = 0; cursor->next < cursor->end && isdigit(*cursor->next); cursor->next++)
+        if (ckd_mul(length, *length, 10) || ckd_add(length, *length, *cursor->next - '0'))
             return false;
-        *length = *length * 10 + (*cursor->next - '0');
-    }
     bool has_digits = cursor->next > start;
     take(cursor, "L"); /* Python 2 wrote (3L, 3L). */
     return has_digits;
@@ -56,8 +55,9 @@ static bool take_shape(Cursor *cursor, pb_Npy *array) {
     if (!take(cursor, "("))
         return false;
     for (array->axes = 0; !take(cursor, ")");) {
-        if (array->axes == PB_NPY_MAX_AXES || !take_length(cursor, &array->shape[array->axes++]))
+        if (array->axes == PB_NPY_MAX_AXES || !take_length(cursor, &array->shape[array->axes]))
             return false;
+        array->axes++;
         if (!take(cursor, ","))
             return take(cursor, ")");
     }

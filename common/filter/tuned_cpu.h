@@ -47,7 +47,7 @@ pb_Folds pb_SetFolds(const pb_Filter *filter, pb_Plan *plan, pb_Folds folds, boo
 void pb_PlanTunedCpuFilter(const pb_Filter *filter, pb_Plan *plan);
 
 static inline bool pb_HasAmdCores(const pb_Device *device) {
-    return strstr(device->name, "AMD") != NULL;
+    return strstr(device->name, "AMD") != nullptr;
 }
 
 /* Whether its cores add vectors beside their multipliers, rather than on them. */

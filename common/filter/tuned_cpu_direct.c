@@ -4,15 +4,13 @@
 
 enum { LONGEST_SIDE = 9 };
 
-static bool fits(const pb_Filter *filter, const pb_Device *device) {
-    (void)device;
+static bool fits(const pb_Filter *filter, const pb_Device *) {
     return !filter->separable && PB_MAX(filter->mask_width, filter->mask_height) <= LONGEST_SIDE;
 }
 
 /* Every tap converts its values again, which halves can afford under a small mask. A taller window
  * than the first cache has ways would thrash it, where rows are a power of two apart. */
-static bool suits(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
-    (void)plan;
+static bool suits(const pb_Filter *filter, const pb_Plan *, int lanes) {
     if (lanes != 8 || filter->type == PB_U8)
         return false;
     return filter->mask_height <= (filter->type == PB_F32 ? 6 : 3);

@@ -3,7 +3,7 @@
 
 enum { SIDE = 128, TILE_VALUES = 16 }; /* The kernel's steps are made for this side. */
 
-_Static_assert(PB_MAX_MASK_SIDE <= SIDE / 2, "The mask must not reach a pair's second patch");
+static_assert(PB_MAX_MASK_SIDE <= SIDE / 2, "The mask must not reach a pair's second patch");
 
 /* The results that one patch gives, as whole tiles. */
 typedef struct {

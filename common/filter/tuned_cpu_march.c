@@ -8,8 +8,7 @@ static int free_registers(const pb_Filter *filter, int lanes, int tile_vectors) 
     return (lanes == 16 ? 32 : 16) - (filter->mask_height + 1) * tile_vectors - SPARE_REGISTERS;
 }
 
-static bool fits(const pb_Filter *filter, const pb_Device *device) {
-    (void)device;
+static bool fits(const pb_Filter *filter, const pb_Device *) {
     return PB_MAX(filter->mask_width, filter->mask_height) <= LONGEST_SIDE;
 }
 

@@ -1,8 +1,7 @@
 /* The CPU shape's method for any mask. kernels/filter_cpu_ring.cl has the picture. */
 #include "tuned_cpu.h"
 
-static bool fits(const pb_Filter *filter, const pb_Device *device) {
-    (void)filter, (void)device;
+static bool fits(const pb_Filter *, const pb_Device *) {
     return true;
 }
 
@@ -45,4 +44,4 @@ static pb_CpuShape plan_ring(const pb_Filter *filter, int lanes, pb_Plan *plan) 
     };
 }
 
-const pb_CpuMethod pb_cpu_ring = {fits, NULL, plan_ring};
+const pb_CpuMethod pb_cpu_ring = {fits, nullptr, plan_ring};

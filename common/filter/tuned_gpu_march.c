@@ -9,8 +9,7 @@ static bool fits_stride(const pb_Filter *filter, int stride) {
            4 * stride * filter->taps <= MOST_UNROLLED;
 }
 
-static bool fits(const pb_Filter *filter, const pb_Device *device) {
-    (void)device;
+static bool fits(const pb_Filter *filter, const pb_Device *) {
     return fits_stride(filter, 4);
 }
 

@@ -105,7 +105,7 @@ static void plan_tile(const pb_Filter *filter, const pb_FilterBuffers *buffers, 
                      PB_DIVIDE_UP(plan->band.rows, depth));
 }
 
-const pb_GpuMethod pb_gpu_tile = {fits_tile, NULL, plan_tile};
+const pb_GpuMethod pb_gpu_tile = {fits_tile, nullptr, plan_tile};
 
 /* A fused tile has `height` rows of results, of which an item sums `depth` down the column. */
 typedef struct {

@@ -16,7 +16,7 @@ enum { SIGNED, MAGNITUDES, PLANES };
 typedef struct {
     const pb_Filter *filter;
     const pb_Result *result;
-    const char *golden_path; /* NULL where there is no golden output. */
+    const char *golden_path; /* Null where there is no golden output. */
     pb_Npy golden;
     pb_Bound bound;
     double weights[PLANES][PB_MAX_MASK_SIDE * PB_MAX_MASK_SIDE];
@@ -43,7 +43,7 @@ typedef struct {
 
 PB_VECTORISED static void weigh_block(Mask mask, const double *input, int step, int pitch,
                                       double *restrict output) {
-    double sums[PB_BLOCK] = {0};
+    double sums[PB_BLOCK] = {};
     for (int v = 0; v < mask.height; v++, input += pitch)
         for (const double *tap = input; tap < input + (ptrdiff_t)mask.width * step; tap += step) {
             double weight = *mask.weights++;
@@ -102,7 +102,7 @@ static bool judge(const Verifier *verifier, int y, int first, int count, const d
                             pb_FindResult(filter, verifier->result, y, first), count, &found);
     bool in_golden = at < 0 && verifier->golden_path;
     if (in_golden) {
-        _Alignas(float) unsigned char golden[PB_BLOCK * sizeof(float)];
+        alignas(float) unsigned char golden[PB_BLOCK * sizeof(float)];
         pb_CopyNpyItems(&verifier->golden, index, count, golden);
         pb_WidenRanges(filter->out_type, &ranges);
         at = pb_FindOutlier(&ranges, filter->out_type, golden, count, &found);
@@ -153,7 +153,7 @@ static bool verify_share(const Verifier *verifier, Fault *first_fault) {
             if (fault.index < first_fault->index)
                 *first_fault = fault;
         }
-    bool had_memory = memory != NULL;
+    bool had_memory = memory != nullptr;
     free(memory);
     return had_memory;
 }

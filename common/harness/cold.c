@@ -24,7 +24,8 @@ bool pb_CreateEvictor(pb_Evictor *evictor, pb_Queue *queue, pb_Error *error) {
         .size = PB_MIN(PB_MAX(4 * device->cache, SMALLEST_SIZE), device->max_buffer / 2),
         .queue = queue};
     cl_int code;
-    evictor->buffer = clCreateBuffer(queue->context, CL_MEM_READ_WRITE, evictor->size, NULL, &code);
+    evictor->buffer =
+        clCreateBuffer(queue->context, CL_MEM_READ_WRITE, evictor->size, nullptr, &code);
     return pb_Succeeded(code, "clCreateBuffer", error);
 }
 
@@ -45,7 +46,7 @@ bool pb_Evict(pb_Evictor *evictor, pb_Error *error) {
     size_t half = evictor->size / 2;
     return !evictor->buffer ||
            (pb_Call(error, clEnqueueCopyBuffer, evictor->queue->commands, evictor->buffer,
-                    evictor->buffer, 0, half, half, 0, NULL, NULL) &&
+                    evictor->buffer, 0, half, half, 0, nullptr, nullptr) &&
             pb_Call(error, clFinish, evictor->queue->commands));
 }
 
@@ -53,5 +54,5 @@ void pb_ReleaseEvictor(pb_Evictor *evictor) {
     pb_UnmapMemory(evictor->host, evictor->size);
     if (evictor->buffer)
         clReleaseMemObject(evictor->buffer);
-    *evictor = (pb_Evictor){0};
+    *evictor = (pb_Evictor){};
 }

@@ -12,7 +12,7 @@ typedef struct {
     cl_mem buffer;
 } pb_Evictor;
 
-/* The queue is NULL for a host version. */
+/* The queue is null for a host version. */
 bool pb_CreateEvictor(pb_Evictor *evictor, pb_Queue *queue, pb_Error *error);
 bool pb_Evict(pb_Evictor *evictor, pb_Error *error);
 void pb_ReleaseEvictor(pb_Evictor *evictor);

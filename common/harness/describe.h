@@ -12,7 +12,7 @@ json_t *pb_RecordRequest(const pb_Request *request);
 void pb_RecordProblem(json_t *record, const pb_Problem *problem);
 void pb_RecordPlan(const pb_Run *run);
 void pb_RecordProgram(json_t *record, pb_Origin origin, const char *name,
-                      const pb_Program *program /* NULL if it did not build */);
+                      const pb_Program *program /* Null if it did not build */);
 void pb_RecordLaunches(json_t *record, const pb_Execution *execution);
 
 /* How long it took. */

@@ -22,7 +22,7 @@ json_t *pb_DescribeDevice(const pb_Device *device) {
 }
 
 static json_t *describe_given_settings(const char *list) {
-    json_t *settings = list ? json_object() : NULL;
+    json_t *settings = list ? json_object() : nullptr;
     for (pb_Pair pair; pb_NextPair(&list, &pair);)
         if (pair.has_value)
             json_object_set_new(settings, pair.name.text, pb_JsonText(pair.value.text));
@@ -36,8 +36,8 @@ static json_t *describe_variant(const pb_Request *request) {
     return json_pack("{so* so* so* so* so*}", "settings",
                      describe_given_settings(pb_GivenSettings(request)), "build_options",
                      pb_JsonText(request->build_options), "kernel", pb_JsonText(kernel), "cold",
-                     request->cold ? json_true() : NULL, "burst",
-                     request->burst > 1 ? json_integer(request->burst) : NULL);
+                     request->cold ? json_true() : nullptr, "burst",
+                     request->burst > 1 ? json_integer(request->burst) : nullptr);
 }
 
 json_t *pb_RecordRequest(const pb_Request *request) {
@@ -63,14 +63,14 @@ json_t *pb_RecordRequest(const pb_Request *request) {
 void pb_RecordProblem(json_t *record, const pb_Problem *problem) {
     const pb_Work *work = &problem->work;
     json_t *random = !problem->random.width
-                         ? NULL
+                         ? nullptr
                          : json_pack("{sI ss}", "seed", (json_int_t)problem->random.seed, "pattern",
                                      pb_WordAt(PB_PATTERN_NAMES, problem->random.pattern).text);
     json_object_update_new(
         record, json_pack("{sO so so? ss ss sb s{sf sf sf}}", "options", problem->loader->in_force,
                           "input_digest", digest_text(problem->loader->digest), "random", random,
                           "problem", problem->summary, "family", problem->family, "golden",
-                          problem->golden.path != NULL, "work", "pixels", work->pixels, "bytes",
+                          problem->golden.path != nullptr, "work", "pixels", work->pixels, "bytes",
                           work->bytes_read + work->bytes_written, "operations",
                           2 * work->multiply_adds + work->absolute_differences));
 }
@@ -102,7 +102,7 @@ void pb_RecordProgram(json_t *record, pb_Origin origin, const char *name,
     static const char *const kinds[] = {"shipped", "kernel", "binary", "builtin"};
     json_object_set_new(record, "kernel_source",
                         json_pack("{ss so so?}", "kind", kinds[origin], "name", pb_JsonText(name),
-                                  "digest", program ? digest_text(program->digest) : NULL));
+                                  "digest", program ? digest_text(program->digest) : nullptr));
     json_object_set_new(pb_Field(record, "cached"), "program",
                         json_boolean(program && program->from_cache));
 }

@@ -5,7 +5,7 @@
 
 enum { MOST_KEPT_SAMPLES = 200 };
 
-/* JSON has no infinity, so json_real gives NULL for a rate over no time, and "o?" makes it null. */
+/* JSON has no infinity, so json_real gives null for a rate over no time, and "o?" makes it null. */
 void pb_RecordLimit(json_t *record, const pb_Limit *limit, bool cached) {
     json_object_update_new(
         record,
@@ -23,8 +23,9 @@ void pb_RecordKernelTimes(const pb_Run *run) {
     json_t *kernels = json_array();
     for (int index = 0; index < run->plan.launch_count; index++)
         json_array_append_new(
-            kernels, json_pack("{ss so?}", "name", run->plan.launches[index].kernel, "median_ms",
-                               believed ? json_real(pb_KernelMedian(&run->samples, index)) : NULL));
+            kernels,
+            json_pack("{ss so?}", "name", run->plan.launches[index].kernel, "median_ms",
+                      believed ? json_real(pb_KernelMedian(&run->samples, index)) : nullptr));
     json_object_set_new(run->record, "kernels", kernels);
 }
 

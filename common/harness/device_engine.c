@@ -82,7 +82,7 @@ static bool plan(pb_Run *run, pb_Error *error) {
     bool planned = fit_bands(run, error);
     if (!planned && run->tuned_settings) { /* They were tuned on another size. */
         free(run->tuned_settings);
-        run->tuned_settings = NULL;
+        run->tuned_settings = nullptr;
         planned = fit_bands(run, error);
     }
     pb_RecordPlan(run);
@@ -119,7 +119,7 @@ static bool build(pb_Run *run, pb_Error *error) {
     bool built =
         pb_BuildProgram(run->queue, origin, names[origin], plan->options, &run->program, error);
     if (!pb_Field(run->record, "launches"))
-        pb_RecordProgram(run->record, origin, names[origin], built ? &run->program : NULL);
+        pb_RecordProgram(run->record, origin, names[origin], built ? &run->program : nullptr);
     return built;
 }
 
@@ -196,7 +196,7 @@ static bool finish(pb_Run *run, pb_Error *error) {
     bool may_build = origin_of(request) <= PB_USER_SOURCE;
     pb_Meter meter = {run->queue, .measuring = may_build ? PB_MEASURE_MISSING : PB_MEASURE_NOTHING};
     pb_Limit limit;
-    run->queue->trace = NULL;
+    run->queue->trace = nullptr;
     bool found = pb_FindLimit(&meter, &run->problem.work, request->cold, &limit, error);
 
     /* A cached limit that the case beats may have been measured on a busy machine. */

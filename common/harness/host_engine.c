@@ -27,7 +27,7 @@ static bool plan(pb_Run *run, pb_Error *error) {
     run->band_rows = run->problem.rows;
     run->host_output =
         (pb_Memory){&output, guard, size, .host = pb_Allocate(&run->problem, size, error)};
-    return run->host_output.host != NULL;
+    return run->host_output.host != nullptr;
 }
 
 static bool pass(pb_Run *run, pb_Pass *times, pb_Error *error) {

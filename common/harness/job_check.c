@@ -26,7 +26,7 @@ static bool is_wanted(const pb_Request *request, const pb_Version *version) {
     return !name || strcmp(name, version->name) == 0;
 }
 
-static pb_Trial plainest_trial(void) {
+static pb_Trial plainest_trial() {
     return (pb_Trial){.width = pb_benchmark.trial_width, .height = pb_benchmark.trial_height};
 }
 
@@ -57,7 +57,7 @@ static json_t *explain_failure(const pb_Checker *checker, pb_Trial *trial, json_
 static Tally run_trials(const pb_Checker *checker) {
     const pb_Request *request = checker->request;
     int cases = request->cases ? (int)request->cases : DEFAULT_CASES;
-    Tally tally = {0};
+    Tally tally = {};
     pb_Trial trial = plainest_trial();
     for (int index = 0; index < cases && !tally.failure; index++) {
         pb_DrawTrial(checker, index, &trial);
@@ -118,7 +118,7 @@ static bool refuse_misuse(const pb_Request *request, pb_Error *error) {
                        "check makes its own input and verifies all of it, so it takes none of "
                        "--dataset, -i, -o and -C");
     const char *path = request->kernel ? request->kernel : request->binary;
-    pb_File file = {0};
+    pb_File file = {};
     if (path && !pb_MapFile(path, &file, error))
         return false;
     pb_UnmapFile(&file);
@@ -143,7 +143,7 @@ static bool check_versions(pb_Checker checker, pb_Status *status, pb_Error *erro
 
 pb_Status pb_CheckJob(const pb_Request *request, json_t *arguments) {
     pb_Error error;
-    pb_Worker worker = {0};
+    pb_Worker worker = {};
     pb_Checker checker = {request, arguments, .worker = &worker};
     pb_Status status = PB_SKIPPED;
     bool sound = refuse_misuse(request, &error) && check_versions(checker, &status, &error);

@@ -3,14 +3,13 @@
 
 #include "support/record.h"
 
-pb_Status pb_DescribeJob(const pb_Request *request, json_t *arguments) {
-    (void)request, (void)arguments;
+pb_Status pb_DescribeJob(const pb_Request *, json_t *) {
     json_t *versions = json_array(), *options = json_array();
     for (size_t index = 0; index < pb_benchmark.version_count; index++) {
         const pb_Version *version = &pb_benchmark.versions[index];
         json_array_append_new(versions,
                               json_pack("{ss ss sb}", "name", version->name, "description",
-                                        version->description, "opencl", version->plan != NULL));
+                                        version->description, "opencl", version->plan != nullptr));
     }
     for (size_t index = 0; index < pb_benchmark.option_count; index++)
         json_array_append_new(options,
@@ -23,8 +22,7 @@ pb_Status pb_DescribeJob(const pb_Request *request, json_t *arguments) {
     return PB_DONE;
 }
 
-pb_Status pb_HelpJob(const pb_Request *request, json_t *arguments) {
-    (void)request, (void)arguments;
+pb_Status pb_HelpJob(const pb_Request *, json_t *) {
     const char *name = pb_benchmark.name;
     printf("usage: %s -i FILE,FILE [-o FILE] [--impl VERSION] [options]\n"
            "       %s --dataset FOLDER|random:WxH [-o FILE] [--impl VERSION] [options]\n"

@@ -55,8 +55,7 @@ static void print_device(const pb_Device *device) {
     pb_PrintPlain(stdout, text);
 }
 
-pb_Status pb_DevicesJob(const pb_Request *request, json_t *arguments) {
-    (void)arguments;
+pb_Status pb_DevicesJob(const pb_Request *request, json_t *) {
     const char *platform = request->parameters->platform, *choice = request->parameters->device;
     pb_Device chosen;
     pb_DeviceList list;

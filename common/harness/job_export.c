@@ -11,13 +11,14 @@ typedef struct {
     pb_Run run;
     pb_Folder folder;
     FILE *header;
-    pb_Plan first;                         /* The first band's, which kernel.cl is for. */
-    char rest[sizeof(pb_Plan){0}.options]; /* Its options that kernel.cl does not define. */
+    pb_Plan first;                        /* The first band's, which kernel.cl is for. */
+    char rest[sizeof(pb_Plan){}.options]; /* Its options that kernel.cl does not define. */
 } Export;
 
 static bool check_request(const pb_Request *request, pb_Error *error) {
     const char *folder = request->parameters->outFile;
-    const pb_Version *version = request->version ? pb_FindVersion(request->version, error) : NULL;
+    const pb_Version *version =
+        request->version ? pb_FindVersion(request->version, error) : nullptr;
     if (request->version && !version)
         return false;
     if (version && !version->plan)
@@ -44,7 +45,7 @@ static bool save_program(Export *export, pb_Error *error) {
 
     size_t size;
     unsigned char *binary = pb_ProgramBinary(export->run.program.handle, &size, error);
-    FILE *file = binary && size ? pb_FolderFile(&export->folder, "kernel.bin", error) : NULL;
+    FILE *file = binary && size ? pb_FolderFile(&export->folder, "kernel.bin", error) : nullptr;
     if (file)
         fwrite(binary, 1, size, file);
     bool saved = binary && (file || !size);
@@ -83,14 +84,14 @@ static bool save_pass(Export *export, pb_Saved *saved, pb_Result *result, pb_Err
     const pb_Memory *memory = &execution->memories[output];
     *result =
         (pb_Result){memory->host + memory->guard, execution->plan->band, execution->plan->layout};
-    return pb_RunPass(execution, 1, &(pb_Pass){0}, error) &&
+    return pb_RunPass(execution, 1, &(pb_Pass){}, error) &&
            pb_Download(execution->queue, memory, error) &&
            save_buffer(export, memory, &saved[output], error);
 }
 
 static bool save_band(Export *export, pb_Band band, pb_Error *error) {
     pb_Run *run = &export->run;
-    pb_Saved saved[PB_MAX_BUFFERS] = {0};
+    pb_Saved saved[PB_MAX_BUFFERS] = {};
     pb_Result result;
     if (!run->engine->open_band(run, band, error) || !save_pass(export, saved, &result, error) ||
         (band.first == 0 && !save_program(export, error)))
@@ -106,7 +107,7 @@ static bool save_band(Export *export, pb_Band band, pb_Error *error) {
         pb_FailRecord(run->record, error);
     bool as_first = strcmp(run->plan.options, export->first.options) == 0;
     pb_WriteBand(export->header, run, as_first ? export->rest : run->plan.options, saved,
-                 right ? NULL : error->message);
+                 right ? nullptr : error->message);
     return true;
 }
 
@@ -128,15 +129,15 @@ static bool save_bands(Export *export, pb_Error *error) {
 /* main.c comes last, so a folder that has it is whole. */
 static bool save_texts(pb_Folder *folder, const json_t *record, pb_Error *error) {
     FILE *json = pb_FolderFile(folder, "record.json", error);
-    FILE *readme = json ? pb_FolderFile(folder, "README.txt", error) : NULL;
-    FILE *program = readme ? pb_FolderFile(folder, "main.c", error) : NULL;
+    FILE *readme = json ? pb_FolderFile(folder, "README.txt", error) : nullptr;
+    FILE *program = readme ? pb_FolderFile(folder, "main.c", error) : nullptr;
     if (!program)
         return false;
     char *line = pb_RecordLine(record);
     fputs(line ? line : "", json);
     free(line);
     return pb_WriteReadme(readme, record, error) &&
-           pb_WriteSource(program, "export_main.c", NULL, error);
+           pb_WriteSource(program, "export_main.c", nullptr, error);
 }
 
 /* A mismatch is no failure here: it goes into the record, and the case is saved as a bug report. */
@@ -153,8 +154,7 @@ static bool measure_and_save(Export *export, const char *path, pb_Error *error) 
     return saved;
 }
 
-pb_Status pb_ExportJob(const pb_Request *request, json_t *arguments) {
-    (void)arguments;
+pb_Status pb_ExportJob(const pb_Request *request, json_t *) {
     static Export export; /* Too large for a small stack. */
     pb_Error error;
     if (!check_request(request, &error))
@@ -163,14 +163,14 @@ pb_Status pb_ExportJob(const pb_Request *request, json_t *arguments) {
     /* The run must not take -o for its output file. */
     struct pb_Parameters parameters = *request->parameters;
     pb_Request run_request = *request;
-    parameters.outFile = NULL;
+    parameters.outFile = nullptr;
     run_request.parameters = &parameters;
 
     const char *path = request->parameters->outFile;
-    pb_Queue queue = {0};
-    bool saved = pb_OpenRun(&export.run, &run_request, &queue, (pb_Listener){0}, &error) &&
+    pb_Queue queue = {};
+    bool saved = pb_OpenRun(&export.run, &run_request, &queue, (pb_Listener){}, &error) &&
                  measure_and_save(&export, path, &error);
-    json_t *record = pb_CloseRun(&export.run, saved ? NULL : &error);
+    json_t *record = pb_CloseRun(&export.run, saved ? nullptr : &error);
     pb_CloseQueue(&queue);
     pb_Status status = pb_ShowOutcome(request, record);
     json_decref(record);

@@ -60,10 +60,9 @@ static void print_peak(const json_t *peak) {
     }
 }
 
-pb_Status pb_PeakJob(const pb_Request *request, json_t *arguments) {
-    (void)arguments;
+pb_Status pb_PeakJob(const pb_Request *request, json_t *) {
     pb_Device device;
-    pb_Queue queue = {0};
+    pb_Queue queue = {};
     pb_Error error;
     json_t *peak = json_object();
     bool opened = pb_ChooseDevice(request->parameters->platform, request->parameters->device,

@@ -49,11 +49,11 @@ static void note_trial(pb_Tuning *tuning, json_t *trial) {
         pb_PrintTrial(trial);
 }
 
-/* The trial of these settings, made now unless it is known. NULL if they have no plan, or if the
+/* The trial of these settings, made now unless it is known. Null if they have no plan, or if the
  * deadline came first. */
 static json_t *find_trial(pb_Tuning *tuning, const char *settings) {
     json_t *trial = pb_KnownTrial(&tuning->tuner.journal, settings);
-    json_t *plan = trial ? NULL : pb_PlanSettings(&tuning->tuner, settings);
+    json_t *plan = trial ? nullptr : pb_PlanSettings(&tuning->tuner, settings);
     if (plan && pb_IsPlanned(plan) &&
         !(trial = pb_KnownTrial(&tuning->tuner.journal, pb_SettingsOf(plan).text)) &&
         (trial = pb_TrySettings(&tuning->tuner, plan)))
@@ -152,7 +152,7 @@ static bool hold_contest(pb_Tuning *tuning, json_t *rival) {
     if (rounds < FEWEST_ROUNDS)
         return false;
     if (pb_IsDropped(tuning->builtin) || pb_IsDropped(rival)) {
-        tuning->winner = pb_IsDropped(rival) ? NULL : rival;
+        tuning->winner = pb_IsDropped(rival) ? nullptr : rival;
         return true;
     }
     for (int round = 0; round < rounds; round++)

@@ -27,16 +27,15 @@ pb_Status pb_ShowOutcome(const pb_Request *request, const json_t *record) {
     return pb_ExitStatus(record);
 }
 
-static void announce(const json_t *record, void *context) {
-    (void)context;
+static void announce(const json_t *record, void *) {
     pb_PrintJson(record);
 }
 
 /* Without a time-out the case runs in this process, where debuggers and profilers expect it. */
 pb_Status pb_RunJob(const pb_Request *request, json_t *arguments) {
-    pb_Listener listener = {request->announce ? announce : NULL, NULL};
-    pb_Worker worker = {0};
-    pb_Queue queue = {0};
+    pb_Listener listener = {request->announce ? announce : nullptr, nullptr};
+    pb_Worker worker = {};
+    pb_Queue queue = {};
     json_t *record = request->timeout > 0 ? pb_AskWorker(&worker, arguments, 0, listener)
                                           : pb_RunCase(request, &queue, listener);
     pb_Status status = pb_ShowOutcome(request, record);
@@ -53,15 +52,14 @@ static bool are_strings(const json_t *array) {
 }
 
 /* The job's own arguments go before each case's. */
-pb_Status pb_ServeJob(const pb_Request *request, json_t *arguments) {
-    (void)request;
-    pb_Worker worker = {0};
+pb_Status pb_ServeJob(const pb_Request *, json_t *arguments) {
+    pb_Worker worker = {};
     pb_Error error = {PB_DONE, ""};
-    char *line = NULL;
+    char *line = nullptr;
     for (size_t room = 0; error.status == PB_DONE && getline(&line, &room, stdin) > 0;) {
-        json_t *own = json_loads(line, 0, NULL), *all = json_copy(arguments);
+        json_t *own = json_loads(line, 0, nullptr), *all = json_copy(arguments);
         if (are_strings(own) && json_array_extend(all, own) == 0) {
-            json_t *record = pb_AskWorker(&worker, all, 0, (pb_Listener){0});
+            json_t *record = pb_AskWorker(&worker, all, 0, (pb_Listener){});
             pb_PrintJson(record);
             json_decref(record);
         } else {

@@ -18,12 +18,12 @@ void *pb_Allocate(pb_Problem *problem, uint64_t size, pb_Error *error) {
         pb_SetError(error, PB_SKIPPED,
                     "this size needs another %.0f MB, but the host's memory has room for %.0f MB",
                     (double)size / 1e6, (double)loader->spare_memory / 1e6);
-        return NULL;
+        return nullptr;
     }
     struct pb_Allocation *allocation = malloc(sizeof *allocation);
     if (!allocation) {
         pb_SetError(error, PB_RUN_FAILED, "out of memory");
-        return NULL;
+        return nullptr;
     }
     *allocation = (struct pb_Allocation){loader->allocations, pb_MapMemory(size, error), size};
     loader->allocations = allocation;

@@ -27,8 +27,7 @@ static pb_Job *find_job(const char *name) {
 }
 
 /* Files being written have no name yet, so there is nothing to tidy. */
-static void stop(int signal_number) {
-    (void)signal_number;
+static void stop(int) {
     _exit(PB_INTERRUPTED);
 }
 
@@ -43,7 +42,7 @@ static pb_Status refuse_run(const pb_Request *request, const pb_Error *error) {
 /* Left free, PoCL's threads often wake on one core, which doubles short times and halves the
  * measured limits. It pins them to cores 0, 1, 2..., and aborts where it cannot. So ask only if all
  * the cores are ours, and it has one thread for each. */
-static void pin_pocl_threads(void) {
+static void pin_pocl_threads() {
     if (getenv("POCL_MAX_PTHREAD_COUNT") || getenv("POCL_CPU_MAX_CU_COUNT"))
         return;
     cpu_set_t ours;

@@ -32,7 +32,7 @@ bool pb_PrepareOclgrind(const pb_Plan *plan, pb_Queue *queue, pb_Error *error) {
 /* No call fails; Oclgrind only writes to its log. */
 bool pb_HeedOclgrind(pb_Error *error) {
     const char *path = getenv("OCLGRIND_LOG");
-    char *log = path ? pb_ReadText(path, error) : NULL;
+    char *log = path ? pb_ReadText(path, error) : nullptr;
     const char *first = log ? log + strspn(log, "\n") : "";
     bool clean = !*first || pb_Fail(error, PB_RUN_FAILED, "Oclgrind reports: %.*s",
                                     (int)strcspn(first, "\n"), first);

@@ -4,7 +4,7 @@
 #include "support/text.h"
 
 typedef struct Form {
-    /* The value as records hold it, or NULL if the text is not of this form. */
+    /* The value as records hold it, or null if the text is not of this form. */
     json_t *(*parse)(const struct Form *form, const char *text);
     char description[256];
     int low, high;
@@ -13,12 +13,12 @@ typedef struct Form {
 
 static json_t *parse_integer(const Form *form, const char *text) {
     long long value;
-    return pb_ParseInteger(text, form->low, form->high, &value) ? json_integer(value) : NULL;
+    return pb_ParseInteger(text, form->low, form->high, &value) ? json_integer(value) : nullptr;
 }
 
 static json_t *parse_name(const Form *form, const char *text) {
     int index = pb_FindWord(form->choices, text);
-    return index < 0 ? NULL : json_string(pb_WordAt(form->choices, index).text);
+    return index < 0 ? nullptr : json_string(pb_WordAt(form->choices, index).text);
 }
 
 static json_t *size_value(int width, int height) {
@@ -27,7 +27,7 @@ static json_t *size_value(int width, int height) {
 
 static json_t *parse_size(const Form *form, const char *text) {
     int width, height;
-    return pb_ParseSize(text, form->high, &width, &height) ? size_value(width, height) : NULL;
+    return pb_ParseSize(text, form->high, &width, &height) ? size_value(width, height) : nullptr;
 }
 
 /* Takes over `usual`, the default. The result belongs to the loader. */
@@ -63,7 +63,7 @@ bool pb_IntegerOption(pb_Problem *problem, const char *name, int low, int high, 
     const json_t *found = resolve(problem, name, &form, json_integer(*value), error);
     if (found)
         *value = (int)json_integer_value(found);
-    return found != NULL;
+    return found != nullptr;
 }
 
 bool pb_NamedOption(pb_Problem *problem, const char *name, const char *choices, int *index,
@@ -74,7 +74,7 @@ bool pb_NamedOption(pb_Problem *problem, const char *name, const char *choices, 
         resolve(problem, name, &form, json_string(pb_WordAt(choices, *index).text), error);
     if (found)
         *index = pb_FindWord(choices, json_string_value(found));
-    return found != NULL;
+    return found != nullptr;
 }
 
 bool pb_SizeOption(pb_Problem *problem, const char *name, int most, int *width, int *height,

@@ -96,23 +96,23 @@ static bool set_option(pb_Request *request, const Option *option, const char *te
 static void list_options(struct option *list, bool with_harness) {
     int count = 0;
     for (; count < (int)PB_MIN(pb_benchmark.option_count, PB_MAX_OPTIONS); count++)
-        list[count] = (struct option){pb_benchmark.options[count].name, required_argument, NULL,
+        list[count] = (struct option){pb_benchmark.options[count].name, required_argument, nullptr,
                                       FIRST_CODE + count};
     for (int index = 0; with_harness && index < (int)PB_COUNT(harness_options); index++)
         list[count++] =
-            (struct option){harness_options[index].name, harness_options[index].kind != FLAG, NULL,
-                            FIRST_CODE + PB_MAX_OPTIONS + index};
+            (struct option){harness_options[index].name, harness_options[index].kind != FLAG,
+                            nullptr, FIRST_CODE + PB_MAX_OPTIONS + index};
 }
 
 /* With no request, only the benchmark's options are known. It goes on after a fault, so that even
  * a bad command line is answered in the form that it asked for. */
 static bool read_options(int argc, char **argv, pb_Request *request, json_t *options,
                          pb_Error *error) {
-    struct option list[PB_MAX_OPTIONS + PB_COUNT(harness_options) + 1] = {0};
-    list_options(list, request != NULL);
+    struct option list[PB_MAX_OPTIONS + PB_COUNT(harness_options) + 1] = {};
+    list_options(list, request != nullptr);
     pb_Error later, *fault = error;
     optind = 0;
-    for (int code, word = 1; (code = getopt_long(argc, argv, "-:Cvh", list, NULL)) != -1;
+    for (int code, word = 1; (code = getopt_long(argc, argv, "-:Cvh", list, nullptr)) != -1;
          word = optind) {
         int place = code - FIRST_CODE;
         bool understood = true;
@@ -131,7 +131,7 @@ static bool read_options(int argc, char **argv, pb_Request *request, json_t *opt
             understood = pb_Fail(fault, PB_BAD_USAGE, "%s needs a value", argv[word]);
         else
             understood = pb_Fail(fault, PB_BAD_USAGE, "\"%s\" is not an option; the options are:%s",
-                                 argv[word], pb_NameOptions(request != NULL).text);
+                                 argv[word], pb_NameOptions(request != nullptr).text);
         if (!understood)
             fault = &later;
     }
@@ -143,7 +143,7 @@ static char **as_argv(const json_t *words, int *argc, pb_Error *error) {
     char **argv = (char **)calloc(json_array_size(words) + 2, sizeof *argv);
     if (!argv) {
         pb_SetError(error, PB_RUN_FAILED, "out of memory");
-        return NULL;
+        return nullptr;
     }
     *argc = 0;
     argv[(*argc)++] = (char *)pb_benchmark.name;
@@ -176,7 +176,7 @@ bool pb_ReadRequest(json_t *arguments, pb_Request *request, pb_Error *error) {
 
     if (request->guard < 0)
         request->guard = request->no_check ? 0 : PB_DEFAULT_GUARD;
-    if (read && (request->kernel != NULL) + (request->binary != NULL) + request->builtin > 1)
+    if (read && (request->kernel != nullptr) + (request->binary != nullptr) + request->builtin > 1)
         return pb_Fail(error, PB_BAD_USAGE, "give only one of --kernel, --binary and --builtin");
     if (read && request->cold && request->burst > 1)
         return pb_Fail(error, PB_BAD_USAGE, "a --burst warms the caches, so it cannot be --cold");
@@ -196,8 +196,8 @@ bool pb_BringsKernels(const pb_Request *request) {
 bool pb_ReadBenchmarkOptions(const char *text, json_t *options, pb_Error *error) {
     json_t *words = json_array();
     int argc;
-    char **argv = split("it", text, words, error) ? as_argv(words, &argc, error) : NULL;
-    bool read = argv && read_options(argc, argv, NULL, options, error);
+    char **argv = split("it", text, words, error) ? as_argv(words, &argc, error) : nullptr;
+    bool read = argv && read_options(argc, argv, nullptr, options, error);
     free((void *)argv);
     json_decref(words);
     return read;
@@ -212,5 +212,5 @@ const pb_Version *pb_FindVersion(const char *name, pb_Error *error) {
     }
     pb_SetError(error, PB_UNKNOWN_VERSION, "there is no version \"%s\"; the versions are:%s", name,
                 names);
-    return NULL;
+    return nullptr;
 }

@@ -11,7 +11,7 @@
 
 enum { PB_DEFAULT_GUARD = 4096, PB_MAX_OPTIONS = 32 /* Of a benchmark's own. */ };
 
-/* Text that was not given is NULL, and a number is 0 unless a default is noted. */
+/* Text that was not given is null, and a number is 0 unless a default is noted. */
 typedef struct {
     json_t *words;                    /* The arguments, which own the text below. */
     struct pb_Parameters *parameters; /* -i, -o, --device and --platform. */

@@ -40,7 +40,7 @@ bool pb_OpenRun(pb_Run *run, const pb_Request *request, pb_Queue *queue, pb_List
     *run = (pb_Run){.request = request,
                     .queue = queue,
                     .record = pb_RecordRequest(request),
-                    .trace = request->trace ? pb_NewTrace() : NULL};
+                    .trace = request->trace ? pb_NewTrace() : nullptr};
     pb_InitializeTimerSet(&run->timers);
     if (!(run->version = pb_FindVersion(pb_TextField(run->record, "version"), error)) ||
         !load(run, error))
@@ -76,7 +76,7 @@ static bool sample(void *subject, pb_Pass *pass, pb_Error *error) {
 static void add_band(pb_Samples *sums, pb_Samples *band) {
     if (!sums->passes) {
         *sums = *band;
-        *band = (pb_Samples){0};
+        *band = (pb_Samples){};
     }
     for (size_t index = 0; index < band->count; index++) {
         sums->passes[index].host_ms += band->passes[index].host_ms;
@@ -128,7 +128,7 @@ static bool run_band(pb_Run *run, pb_Band band, pb_Error *error) {
 
 bool pb_MeasureRun(pb_Run *run, pb_Error *error) {
     if (run->request->cold &&
-        !pb_CreateEvictor(&run->evictor, run->version->plan ? run->queue : NULL, error))
+        !pb_CreateEvictor(&run->evictor, run->version->plan ? run->queue : nullptr, error))
         return false;
     for (int first = 0; first < run->problem.rows; first += run->band_rows) {
         bool passed = run_band(
@@ -161,7 +161,7 @@ json_t *pb_CloseRun(pb_Run *run, const pb_Error *failure) {
     pb_DiscardDraft(&run->output);
     pb_ReleaseProblem(&run->problem);
     pb_DestroyTimerSet(&run->timers);
-    run->queue->trace = NULL;
+    run->queue->trace = nullptr;
     json_decref(run->trace);
     free(run->samples.passes);
     free(run->tuned_settings);
@@ -172,5 +172,5 @@ json_t *pb_RunCase(const pb_Request *request, pb_Queue *queue, pb_Listener liste
     pb_Run run;
     pb_Error error;
     bool passed = pb_OpenRun(&run, request, queue, listener, &error) && pb_MeasureRun(&run, &error);
-    return pb_CloseRun(&run, passed ? NULL : &error);
+    return pb_CloseRun(&run, passed ? nullptr : &error);
 }

@@ -12,7 +12,7 @@
 typedef struct pb_Run pb_Run;
 
 /* All that differs between host versions and OpenCL versions, in the order of use. The host has no
- * use for some steps, and leaves them NULL. */
+ * use for some steps, and leaves them null. */
 typedef struct {
     bool (*choose)(pb_Run *run, pb_Error *error);  /* Puts the device in the record. */
     bool (*plan)(pb_Run *run, pb_Error *error);    /* Sets `band_rows`, or refuses the size. */
@@ -72,6 +72,6 @@ bool pb_IsPlanned(const json_t *record);
 bool pb_OpenRun(pb_Run *run, const pb_Request *request, pb_Queue *queue, pb_Listener listener,
                 pb_Error *error);
 bool pb_MeasureRun(pb_Run *run, pb_Error *error);
-json_t *pb_CloseRun(pb_Run *run, const pb_Error *failure /* NULL for none */);
+json_t *pb_CloseRun(pb_Run *run, const pb_Error *failure /* Null for none */);
 
 #endif

@@ -13,7 +13,7 @@ static bool asks_for(const pb_Request *request, const char *source) {
 }
 
 const char *pb_GivenSettings(const pb_Request *request) {
-    return asks_for(request, "builtin") || asks_for(request, "tuned") ? NULL : request->settings;
+    return asks_for(request, "builtin") || asks_for(request, "tuned") ? nullptr : request->settings;
 }
 
 bool pb_CheckSettingsUsed(const pb_Plan *plan, pb_Error *error) {
@@ -52,7 +52,7 @@ char *pb_LoadTunedSettings(const pb_Request *request, const json_t *record) {
     bool wanted = request->settings ? asks_for(request, "tuned") : !pb_BringsKernels(request);
     size_t size;
     return wanted && !request->no_cache ? pb_CacheLoad("settings", key_of(record).text, &size)
-                                        : NULL;
+                                        : nullptr;
 }
 
 bool pb_StoreTunedSettings(const json_t *record, const char *settings) {

@@ -34,14 +34,14 @@ static bool receive_bytes(int channel, void *bytes, size_t size) {
     return size == 0;
 }
 
-/* For the caller to free; NULL once the other side has gone. */
+/* For the caller to free; null once the other side has gone. */
 static char *receive_text(int channel) {
     size_t length;
-    char *text = receive_bytes(channel, &length, sizeof length) ? calloc(length + 1, 1) : NULL;
+    char *text = receive_bytes(channel, &length, sizeof length) ? calloc(length + 1, 1) : nullptr;
     if (text && receive_bytes(channel, text, length))
         return text;
     free(text);
-    return NULL;
+    return nullptr;
 }
 
 static void send_record(int channel, bool final, const json_t *record) {
@@ -56,8 +56,8 @@ static void announce(const json_t *record, void *channel) {
     send_record(*(int *)channel, false, record);
 }
 
-static _Noreturn void work(int channel) {
-    pb_Queue queue = {0};
+[[noreturn]] static void work(int channel) {
+    pb_Queue queue = {};
     for (char *line; (line = receive_text(channel)); free(line)) {
         json_t *arguments = json_array();
         pb_Request request;
@@ -79,7 +79,7 @@ static bool start(pb_Worker *worker, pb_Error *error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return pb_Fail(error, PB_RUN_FAILED, "cannot start a process: %s", strerror(errno));
-    fflush(NULL);
+    fflush(nullptr);
     pid_t parent = getpid(), child = fork();
     if (child == 0) {
         close(ends[0]);
@@ -108,7 +108,7 @@ static int reap(pb_Worker *worker, bool kill_it) {
     shutdown(worker->channel, SHUT_RDWR); /* Other workers hold copies of this end. */
     close(worker->channel);
     waitpid(worker->process, &status, 0);
-    *worker = (pb_Worker){0};
+    *worker = (pb_Worker){};
     return status;
 }
 
@@ -125,7 +125,7 @@ static bool arrives_by(int channel, double deadline) {
 
 static json_t *receive_message(int channel) {
     char *line = receive_text(channel);
-    json_t *message = json_loads(line, 0, NULL);
+    json_t *message = json_loads(line, 0, nullptr);
     free(line);
     return message;
 }

@@ -17,7 +17,7 @@ static void append_place(const char *source, long wanted, char *tidy, size_t siz
             name = strncmp(end, " \"", 2) == 0 ? end + 1 : name;
         }
         source = strchr(source, '\n');
-        source = source ? source + 1 : NULL;
+        source = source ? source + 1 : nullptr;
     }
     pb_PrintAt(tidy, size, strlen(tidy), "%.*s:%ld", (int)strcspn(name + 1, "\"\n"), name + 1,
                number);

@@ -31,7 +31,7 @@ bool pb_IsOnPlatform(const pb_Device *device, const char *platform) {
 
 static bool matches(const pb_Device *device, const char *choice) {
     if (*choice && !choice[strspn(choice, "0123456789")])
-        return strtol(choice, NULL, 10) == device->index;
+        return strtol(choice, nullptr, 10) == device->index;
     for (pb_DeviceType type = PB_GPU; type <= PB_ACCELERATOR; type++)
         if (strcasecmp(choice, type_names[type]) == 0)
             return device->type == type;
@@ -42,7 +42,7 @@ static const pb_Device *find(const pb_DeviceList *list, const char *platform, co
     for (const pb_Device *device = list->devices; device < list->devices + list->count; device++)
         if (pb_IsOnPlatform(device, platform) && matches(device, choice))
             return device;
-    return NULL;
+    return nullptr;
 }
 
 static void explain_no_match(const pb_DeviceList *list, const char *platform, const char *choice,
@@ -63,7 +63,7 @@ bool pb_ChooseDevice(const char *platform, const char *choice, pb_Device *device
     if (!pb_ListDevices(&list, error))
         return false;
     if (choice && strcmp(choice, "-") == 0)
-        choice = NULL;
+        choice = nullptr;
     const pb_Device *found = find(&list, platform, choice ? choice : "gpu");
     if (!found && !choice)
         found = find(&list, platform, "");
@@ -72,14 +72,14 @@ bool pb_ChooseDevice(const char *platform, const char *choice, pb_Device *device
     else
         explain_no_match(&list, platform, choice, error);
     free(list.devices);
-    return found != NULL;
+    return found != nullptr;
 }
 
 bool pb_CreateContext(const pb_Device *device, cl_context *context, pb_Error *error) {
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                           (cl_context_properties)device->platform_id, 0};
     cl_int code;
-    *context = clCreateContext(properties, 1, &device->id, NULL, NULL, &code);
+    *context = clCreateContext(properties, 1, &device->id, nullptr, nullptr, &code);
     return pb_Succeeded(code, "clCreateContext", error);
 }
 
@@ -95,11 +95,11 @@ pb_Context *pb_InitOpenCLContext(const struct pb_Parameters *parameters) {
     }
     fprintf(stderr, "%s\n", error.message);
     free(context);
-    return NULL;
+    return nullptr;
 }
 
 void pb_ReleaseContext(pb_Context *context) {
-    pb_SetOpenCL(NULL, NULL);
+    pb_SetOpenCL(nullptr, nullptr);
     if (context)
         clReleaseContext(context->clContext);
     free(context);

@@ -26,7 +26,7 @@ static const char *find_fault(const pb_Sighting *first, const pb_Sighting *now, 
         return "the device's event times run fast";
     if (since_first * DRIFT + slack < now->before - first->after)
         return "the device's event times run slow";
-    return NULL;
+    return nullptr;
 }
 
 /* All that a lone pass can show: the device accounts for little of the host's wait. */

@@ -20,7 +20,7 @@ typedef enum { PB_AUTO_CLOCK, PB_DEVICE_CLOCK, PB_HOST_CLOCK } pb_ClockChoice;
 
 typedef struct {
     pb_ClockChoice choice;
-    const char *fault; /* What is wrong with the device's clock; NULL while nothing is. */
+    const char *fault; /* What is wrong with the device's clock; null while nothing is. */
     pb_Sighting first;
 } pb_Clock;
 

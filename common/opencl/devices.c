@@ -15,7 +15,7 @@ enum { MAX_PLATFORMS = 32, MAX_PLATFORM_DEVICES = 128, MAX_TEXT = 16384, MAX_DIM
     "Install your device's driver, or PoCL to run on the CPU: `sudo apt install pocl-opencl-icd`"
 
 #define ASK(device, what, answer, error)                                                           \
-    pb_Call(error, clGetDeviceInfo, (device)->id, what, sizeof(answer), &(answer), NULL)
+    pb_Call(error, clGetDeviceInfo, (device)->id, what, sizeof(answer), &(answer), nullptr)
 
 static bool ask_names(pb_Device *device, pb_Error *error) {
     const struct {
@@ -32,9 +32,10 @@ static bool ask_names(pb_Device *device, pb_Error *error) {
     };
     for (size_t index = 0; index < PB_COUNT(questions); index++) {
         char text[MAX_TEXT];
-        if (questions[index].of_platform ? !pb_Call(error, clGetPlatformInfo, device->platform_id,
-                                                    questions[index].what, sizeof text, text, NULL)
-                                         : !ASK(device, questions[index].what, text, error))
+        if (questions[index].of_platform
+                ? !pb_Call(error, clGetPlatformInfo, device->platform_id, questions[index].what,
+                           sizeof text, text, nullptr)
+                : !ASK(device, questions[index].what, text, error))
             return false;
         snprintf(questions[index].answer, sizeof device->name, "%.255s", text + strspn(text, " "));
     }
@@ -143,10 +144,10 @@ static bool add_platforms(pb_DeviceList *list, pb_Error *error) {
 }
 
 bool pb_ListDevices(pb_DeviceList *list, pb_Error *error) {
-    *list = (pb_DeviceList){0};
+    *list = (pb_DeviceList){};
     if (add_platforms(list, error))
         return true;
     free(list->devices);
-    *list = (pb_DeviceList){0};
+    *list = (pb_DeviceList){};
     return false;
 }

@@ -13,7 +13,7 @@ typedef struct {
 /* Every device of every platform. Having none is an error that says what to install. */
 bool pb_ListDevices(pb_DeviceList *list, pb_Error *error);
 
-/* `platform` and `choice` are the values of --platform and --device, or NULL. */
+/* `platform` and `choice` are the values of --platform and --device, or null. */
 bool pb_ChooseDevice(const char *platform, const char *choice, pb_Device *device, pb_Error *error);
 bool pb_IsOnPlatform(const pb_Device *device, const char *platform);
 

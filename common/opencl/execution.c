@@ -59,7 +59,7 @@ bool pb_BeginLastPass(pb_Execution *execution, pb_Error *error) {
 }
 
 bool pb_EndLastPass(pb_Execution *execution, const void **output, pb_Error *error) {
-    *output = NULL;
+    *output = nullptr;
     for (int index = 0; index < execution->plan->buffer_count; index++) {
         const pb_Memory *memory = &execution->memories[index];
         bool is_output = memory->buffer->role == PB_OUTPUT;
@@ -83,5 +83,5 @@ void pb_ReleaseExecution(pb_Execution *execution) {
     for (int index = 0; index < PB_MAX_LAUNCHES; index++)
         if (execution->dispatches[index].kernel)
             clReleaseKernel(execution->dispatches[index].kernel);
-    *execution = (pb_Execution){0};
+    *execution = (pb_Execution){};
 }

@@ -50,9 +50,9 @@ static bool fit_launch(pb_Execution *execution, const pb_Launch *launch, bool ex
     size_t limit;
     cl_ulong local_memory;
     if (!pb_Call(error, clGetKernelWorkGroupInfo, dispatch->kernel, device->id,
-                 CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL) ||
+                 CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, nullptr) ||
         !pb_Call(error, clGetKernelWorkGroupInfo, dispatch->kernel, device->id,
-                 CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_memory, &local_memory, NULL))
+                 CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_memory, &local_memory, nullptr))
         return false;
     if (local_memory > device->local_memory) {
         execution->local_memory = local_memory;

@@ -33,7 +33,7 @@ static bool ask(pb_Meter *meter, pb_Probe probe, uint64_t size, double *millisec
     size_t length;
     char *cached = queue->use_cache && meter->measuring != PB_MEASURE_ALL
                        ? pb_CacheLoad("limits", key, &length)
-                       : NULL;
+                       : nullptr;
     double before;
     if (!cached || !pb_ParseReal(cached, &before))
         before = INFINITY;

@@ -19,15 +19,15 @@ static cl_mem_flags access_of(const pb_Buffer *buffer) {
 
 static bool create_host_copy(pb_Queue *queue, pb_Memory *memory, pb_Error *error) {
     if (queue->device.shares_memory)
-        return (memory->host = pb_MapMemory(memory->whole_size, error)) != NULL;
+        return (memory->host = pb_MapMemory(memory->whole_size, error)) != nullptr;
     cl_int code;
     memory->pinned =
-        clCreateBuffer(queue->context, CL_MEM_ALLOC_HOST_PTR, memory->whole_size, NULL, &code);
+        clCreateBuffer(queue->context, CL_MEM_ALLOC_HOST_PTR, memory->whole_size, nullptr, &code);
     if (!pb_Succeeded(code, "clCreateBuffer", error))
         return false;
     memory->host =
         clEnqueueMapBuffer(queue->commands, memory->pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                           memory->whole_size, 0, NULL, NULL, &code);
+                           memory->whole_size, 0, nullptr, nullptr, &code);
     return pb_Succeeded(code, "clEnqueueMapBuffer", error);
 }
 
@@ -56,7 +56,7 @@ static bool create_image(pb_Queue *queue, pb_Memory *memory, pb_Error *error) {
                            .image_height = image->height};
     cl_int code;
     memory->whole =
-        clCreateImage(queue->context, access_of(image), &image->format, &shape, NULL, &code);
+        clCreateImage(queue->context, access_of(image), &image->format, &shape, nullptr, &code);
     return pb_Succeeded(code, "clCreateImage", error);
 }
 
@@ -65,7 +65,7 @@ static bool create_buffer(pb_Queue *queue, pb_Memory *memory, pb_Error *error) {
     cl_int code;
     memory->whole = clCreateBuffer(queue->context,
                                    access_of(memory->buffer) | (shared ? CL_MEM_USE_HOST_PTR : 0),
-                                   memory->whole_size, shared ? memory->host : NULL, &code);
+                                   memory->whole_size, shared ? memory->host : nullptr, &code);
     if (!pb_Succeeded(code, "clCreateBuffer", error))
         return false;
     cl_buffer_region region = {memory->guard, memory->buffer->size};
@@ -85,7 +85,7 @@ bool pb_CreateMemory(pb_Queue *queue, const pb_Buffer *buffer, size_t guard, pb_
 
 void pb_ReleaseMemory(pb_Queue *queue, pb_Memory *memory) {
     if (memory->pinned && memory->host)
-        clEnqueueUnmapMemObject(queue->commands, memory->pinned, memory->host, 0, NULL, NULL);
+        clEnqueueUnmapMemObject(queue->commands, memory->pinned, memory->host, 0, nullptr, nullptr);
     /* If the queue cannot be drained, a kernel may still be writing to the host's pages. */
     bool idle = clFinish(queue->commands) == CL_SUCCESS;
     const cl_mem handles[] = {memory->inner, memory->whole, memory->pinned};
@@ -94,7 +94,7 @@ void pb_ReleaseMemory(pb_Queue *queue, pb_Memory *memory) {
             clReleaseMemObject(handles[index]);
     if (!memory->pinned && idle)
         pb_UnmapMemory(memory->host, memory->whole_size);
-    *memory = (pb_Memory){0};
+    *memory = (pb_Memory){};
 }
 
 const cl_mem *pb_KernelMemory(const pb_Memory *memory) {
@@ -115,19 +115,19 @@ void pb_ResetMemory(pb_Memory *memory) {
 
 /* OpenCL allows these calls on a buffer's own host pointer, where they only synchronise. */
 static bool transfer(pb_Queue *queue, const pb_Memory *memory, bool up, pb_Error *error) {
-    const size_t origin[3] = {0}, region[3] = {memory->buffer->width, memory->buffer->height, 1};
+    const size_t origin[3] = {}, region[3] = {memory->buffer->width, memory->buffer->height, 1};
     double start = pb_Now();
     bool copied;
     if (memory->buffer->width)
         copied = up ? pb_Call(error, clEnqueueWriteImage, queue->commands, memory->whole, CL_TRUE,
-                              origin, region, 0, 0, memory->host, 0, NULL, NULL)
+                              origin, region, 0, 0, memory->host, 0, nullptr, nullptr)
                     : pb_Call(error, clEnqueueReadImage, queue->commands, memory->whole, CL_TRUE,
-                              origin, region, 0, 0, memory->host, 0, NULL, NULL);
+                              origin, region, 0, 0, memory->host, 0, nullptr, nullptr);
     else
         copied = up ? pb_Call(error, clEnqueueWriteBuffer, queue->commands, memory->whole, CL_TRUE,
-                              0, memory->whole_size, memory->host, 0, NULL, NULL)
+                              0, memory->whole_size, memory->host, 0, nullptr, nullptr)
                     : pb_Call(error, clEnqueueReadBuffer, queue->commands, memory->whole, CL_TRUE,
-                              0, memory->whole_size, memory->host, 0, NULL, NULL);
+                              0, memory->whole_size, memory->host, 0, nullptr, nullptr);
     /* A blocking write may return as soon as the driver has its own copy. */
     copied = copied && pb_Call(error, clFinish, queue->commands);
     char name[96];

@@ -19,9 +19,9 @@ static bool launch_all(const pb_Execution *execution, cl_event *events, pb_Error
     for (int index = 0; index < execution->plan->launch_count; index++) {
         const pb_Dispatch *dispatch = &execution->dispatches[index];
         if (!pb_Call(error, clEnqueueNDRangeKernel, execution->queue->commands, dispatch->kernel,
-                     dispatch->dimensions, NULL, dispatch->global,
-                     dispatch->local[0] ? dispatch->local : NULL, 0, NULL,
-                     events ? &events[index] : NULL))
+                     dispatch->dimensions, nullptr, dispatch->global,
+                     dispatch->local[0] ? dispatch->local : nullptr, 0, nullptr,
+                     events ? &events[index] : nullptr))
             return pb_Fail(error, error->status, "%s, for the kernel %s", error->message,
                            execution->plan->launches[index].kernel);
     }
@@ -31,7 +31,7 @@ static bool launch_all(const pb_Execution *execution, cl_event *events, pb_Error
 /* A driver without event times leaves zeros, which the clock's watch then notices. */
 static bool read_stamp(cl_event event, cl_profiling_info which, cl_ulong *stamp, pb_Error *error) {
     *stamp = 0;
-    cl_int code = clGetEventProfilingInfo(event, which, sizeof *stamp, stamp, NULL);
+    cl_int code = clGetEventProfilingInfo(event, which, sizeof *stamp, stamp, nullptr);
     return code == CL_PROFILING_INFO_NOT_AVAILABLE ||
            pb_Succeeded(code, "clGetEventProfilingInfo", error);
 }
@@ -46,7 +46,7 @@ static bool read_round(const pb_Plan *plan, const cl_event *events, Stamps *stam
     for (int index = 0; index < plan->launch_count; index++) {
         cl_int status;
         if (!pb_Call(error, clGetEventInfo, events[index], CL_EVENT_COMMAND_EXECUTION_STATUS,
-                     sizeof status, &status, NULL))
+                     sizeof status, &status, nullptr))
             return false;
         if (status != CL_COMPLETE)
             return pb_Fail(error, PB_RUN_FAILED, "the kernel %s did not complete: %s (%d)",
@@ -81,7 +81,7 @@ static bool run_burst(pb_Execution *execution, int burst, Events *events, pb_Pas
         if (!launch_all(execution,
                         round == burst ? events->last
                         : round == 1   ? events->first
-                                       : NULL,
+                                       : nullptr,
                         error))
             return false;
     seen.queued = pb_Now();
@@ -89,7 +89,7 @@ static bool run_burst(pb_Execution *execution, int burst, Events *events, pb_Pas
         return false;
     seen.after = pb_Now();
 
-    Stamps first[PB_MAX_LAUNCHES] = {0}, last[PB_MAX_LAUNCHES] = {0};
+    Stamps first[PB_MAX_LAUNCHES] = {}, last[PB_MAX_LAUNCHES] = {};
     if (!read_round(plan, events->last, last, error) ||
         (burst > 1 && !read_round(plan, events->first, first, error)))
         return false;
@@ -108,7 +108,7 @@ static bool run_burst(pb_Execution *execution, int burst, Events *events, pb_Pas
 }
 
 bool pb_RunPass(pb_Execution *execution, int burst, pb_Pass *pass, pb_Error *error) {
-    Events events = {0};
+    Events events = {};
     bool ran = run_burst(execution, burst, &events, pass, error);
     for (int index = 0; index < PB_MAX_LAUNCHES; index++) {
         if (events.first[index])

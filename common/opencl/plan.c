@@ -98,7 +98,7 @@ static pb_Word declare_setting(pb_Plan *plan, const char *name, const char *choi
 int pb_IntegerSetting(pb_Plan *plan, const char *name, const char *choices, int builtin) {
     pb_Word word;
     pb_Print(word.text, "%d", builtin);
-    return (int)strtol(declare_setting(plan, name, choices, word).text, NULL, 10);
+    return (int)strtol(declare_setting(plan, name, choices, word).text, nullptr, 10);
 }
 
 int pb_NamedSetting(pb_Plan *plan, const char *name, const char *choices, int builtin) {

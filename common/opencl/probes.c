@@ -18,7 +18,7 @@ typedef struct Trial {
     pb_Plan plan;
     int lanes;
     bool (*is_right)(const struct Trial *trial, const uint32_t *output,
-                     size_t words); /* Or NULL. */
+                     size_t words); /* Or null. */
     uint32_t even_word, odd_word;
 } Trial;
 
@@ -47,7 +47,7 @@ static bool run_pass(void *execution, pb_Pass *pass, pb_Error *error) {
 
 static bool verify_last_pass(const Trial *trial, pb_Execution *execution, pb_Error *error) {
     const void *output;
-    if (!pb_BeginLastPass(execution, error) || !run_pass(execution, &(pb_Pass){0}, error) ||
+    if (!pb_BeginLastPass(execution, error) || !run_pass(execution, &(pb_Pass){}, error) ||
         !pb_EndLastPass(execution, &output, error))
         return false;
     size_t words = trial->plan.buffers[0].size / sizeof(uint32_t);
@@ -58,8 +58,8 @@ static bool verify_last_pass(const Trial *trial, pb_Execution *execution, pb_Err
 static bool time_trial(pb_Queue *queue, const Trial *trial, double *milliseconds, pb_Error *error) {
     const pb_Plan *plan = &trial->plan;
     pb_Program program;
-    pb_Execution execution = {0};
-    pb_Samples samples = {0};
+    pb_Execution execution = {};
+    pb_Samples samples = {};
     pb_Sampler sampler = {run_pass, &execution, &queue->clock, .budget = BUDGET_SECONDS};
     bool timed = pb_BuildProgram(queue, PB_SHIPPED, plan->source, plan->options, &program, error) &&
                  pb_CreateKernels(&execution, queue, plan, program.handle, false, error) &&
@@ -105,7 +105,7 @@ static Trial memory_trial(const pb_Device *device, pb_Probe probe, uint64_t size
     if (probe == PB_COPY)
         launch.arguments[1] = pb_AddInput(&trial.plan, "probe", input, written);
     pb_AddLaunch(&trial.plan, launch);
-    trial.is_right = probe == PB_LAUNCH ? NULL : probe == PB_COPY ? holds_input : holds_places;
+    trial.is_right = probe == PB_LAUNCH ? nullptr : probe == PB_COPY ? holds_input : holds_places;
     return trial;
 }
 

@@ -26,16 +26,16 @@ typedef struct {
 static void discard(Build *build) {
     if (build->handle)
         clReleaseProgram(build->handle);
-    build->handle = NULL;
+    build->handle = nullptr;
 }
 
 static void append_log(const Build *build, pb_Error *error) {
     cl_device_id device = build->queue->device.id;
     size_t size = 0;
-    clGetProgramBuildInfo(build->handle, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    clGetProgramBuildInfo(build->handle, device, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
     char *log = calloc(size + 1, 1);
     if (log)
-        clGetProgramBuildInfo(build->handle, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+        clGetProgramBuildInfo(build->handle, device, CL_PROGRAM_BUILD_LOG, size, log, nullptr);
     char tidy[sizeof error->message];
     pb_TidyLog(log ? log : "", build->source, tidy, sizeof tidy);
     pb_SetError(error, error->status, "%s does not build: %s%s%s", build->name, error->message,
@@ -44,8 +44,8 @@ static void append_log(const Build *build, pb_Error *error) {
 }
 
 static bool compile(Build *build, pb_Error *error) {
-    cl_int code =
-        clBuildProgram(build->handle, 1, &build->queue->device.id, build->options, NULL, NULL);
+    cl_int code = clBuildProgram(build->handle, 1, &build->queue->device.id, build->options,
+                                 nullptr, nullptr);
     build->rejected = code == CL_BUILD_PROGRAM_FAILURE;
     if (pb_Succeeded(code, "clBuildProgram", error))
         return true;
@@ -59,7 +59,7 @@ static bool from_source(Build *build, pb_Error *error) {
                        build->queue->device.name);
     cl_int code;
     build->handle =
-        clCreateProgramWithSource(build->queue->context, 1, &build->source, NULL, &code);
+        clCreateProgramWithSource(build->queue->context, 1, &build->source, nullptr, &code);
     return pb_Succeeded(code, "clCreateProgramWithSource", error) && compile(build, error);
 }
 
@@ -67,7 +67,7 @@ static bool from_binary(Build *build, pb_Bytes binary, pb_Error *error) {
     const unsigned char *bytes = binary.data;
     cl_int code;
     build->handle = clCreateProgramWithBinary(build->queue->context, 1, &build->queue->device.id,
-                                              &binary.size, &bytes, NULL, &code);
+                                              &binary.size, &bytes, nullptr, &code);
     if (code == CL_INVALID_BINARY || binary.size == 0)
         return pb_Fail(error, PB_BAD_INPUT,
                        "%s is no program binary for \"%s\" (clCreateProgramWithBinary: %s)",
@@ -87,15 +87,15 @@ static bool from_built_in(Build *build, pb_Error *error) {
 
 unsigned char *pb_ProgramBinary(cl_program program, size_t *size, pb_Error *error) {
     if (!pb_Call(error, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES, sizeof *size, size,
-                 NULL))
-        return NULL;
+                 nullptr))
+        return nullptr;
     unsigned char *binary = malloc(*size + 1);
     if (binary ? pb_Call(error, clGetProgramInfo, program, CL_PROGRAM_BINARIES, sizeof binary,
-                         (void *)&binary, NULL)
+                         (void *)&binary, nullptr)
                : pb_Fail(error, PB_RUN_FAILED, "out of memory"))
         return binary;
     free(binary);
-    return NULL;
+    return nullptr;
 }
 
 /* A cached binary that the driver refuses is as good as none: the source replaces it. */
@@ -147,8 +147,9 @@ static bool build_content(Build *build, pb_Origin origin, pb_Program *program, p
 }
 
 static bool build_source(Build *build, pb_Origin origin, pb_Program *program, pb_Error *error) {
-    char *text = origin == PB_USER_SOURCE ? pb_ReadText(build->name, error) : NULL;
-    char *source = text || origin == PB_SHIPPED ? pb_ExpandSource(build->name, text, error) : NULL;
+    char *text = origin == PB_USER_SOURCE ? pb_ReadText(build->name, error) : nullptr;
+    char *source =
+        text || origin == PB_SHIPPED ? pb_ExpandSource(build->name, text, error) : nullptr;
     free(text);
     if (!source)
         return false;
@@ -170,7 +171,7 @@ bool pb_BuildProgram(pb_Queue *queue, pb_Origin origin, const char *name, const 
     if (is_source)
         return build_source(&build, origin, program, error);
 
-    pb_File file = {0};
+    pb_File file = {};
     if (origin == PB_USER_BINARY && !pb_MapFile(name, &file, error))
         return false;
     build.content = file.path ? (pb_Bytes){file.data, file.size} : (pb_Bytes){name, strlen(name)};
@@ -183,7 +184,7 @@ bool pb_BuildProgram(pb_Queue *queue, pb_Origin origin, const char *name, const 
 static bool build_quietly(Build *build, pb_Error *error) {
     int errors = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     bool muted = errors >= 0 && nowhere >= 0 && dup2(nowhere, STDERR_FILENO) >= 0;
-    bool built = build_source(build, PB_SHIPPED, &(pb_Program){0}, error);
+    bool built = build_source(build, PB_SHIPPED, &(pb_Program){}, error);
     if (muted)
         dup2(errors, STDERR_FILENO);
     close(errors);

@@ -25,7 +25,7 @@ void pb_CloseQueue(pb_Queue *queue) {
         clReleaseCommandQueue(queue->commands);
     if (queue->context)
         clReleaseContext(queue->context);
-    *queue = (pb_Queue){0};
+    *queue = (pb_Queue){};
 }
 
 pb_DeviceKey pb_KeyOfDevice(const pb_Device *device) {

@@ -37,7 +37,7 @@ bool pb_TakeSamples(const pb_Sampler *sampler, pb_Samples *samples, pb_Error *er
 
     double start = pb_Now();
     do {
-        if (!sampler->run(sampler->subject, &(pb_Pass){0}, error))
+        if (!sampler->run(sampler->subject, &(pb_Pass){}, error))
             return false;
     } while (pb_Now() < start + WARM_UP_SECONDS);
 

@@ -13,13 +13,13 @@ static const pb_Embedded *find_embedded(const char *name) {
         for (const pb_Embedded *file = tables[table]; file->name; file++)
             if (strcmp(file->name, name) == 0)
                 return file;
-    return NULL;
+    return nullptr;
 }
 
 static const pb_Embedded *included_by(const char *line) {
     static const char directive[] = "#include \"";
     if (strncmp(line, directive, strlen(directive)) != 0)
-        return NULL;
+        return nullptr;
     char name[128];
     line += strlen(directive);
     pb_Print(name, "%.*s", (int)strcspn(line, "\"\n"), line);
@@ -53,12 +53,12 @@ static void expand(FILE *out, const char *name, const char *line, json_t *seen) 
 
 char *pb_ExpandSource(const char *name, const char *text, pb_Error *error) {
     const pb_Embedded *file = text ? &(pb_Embedded){name, text} : find_embedded(name);
-    char *source = NULL;
+    char *source = nullptr;
     size_t size;
-    FILE *out = file ? open_memstream(&source, &size) : NULL;
+    FILE *out = file ? open_memstream(&source, &size) : nullptr;
     if (!out) {
         pb_SetError(error, PB_RUN_FAILED, "this executable holds no kernel source called %s", name);
-        return NULL;
+        return nullptr;
     }
     json_t *seen = json_object();
     expand(out, name, file->text, seen);
@@ -67,7 +67,7 @@ char *pb_ExpandSource(const char *name, const char *text, pb_Error *error) {
     return source;
 }
 
-uint64_t pb_DigestSources(void) {
+uint64_t pb_DigestSources() {
     uint64_t digest = 0;
     for (size_t table = 0; table < PB_COUNT(tables); table++)
         for (const pb_Embedded *file = tables[table]; file->name; file++)

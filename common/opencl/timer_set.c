@@ -14,13 +14,12 @@ struct pb_SubTimer {
 
 static cl_command_queue timed_queue;
 
-void pb_SetOpenCL(void *context, void *queue) {
-    (void)context;
+void pb_SetOpenCL(void *, void *queue) {
     if (timed_queue) {
         clFinish(timed_queue);
         clReleaseCommandQueue(timed_queue);
     }
-    timed_queue = queue ? *(cl_command_queue *)queue : NULL;
+    timed_queue = queue ? *(cl_command_queue *)queue : nullptr;
     if (timed_queue)
         clRetainCommandQueue(timed_queue);
 }
@@ -39,14 +38,14 @@ void pb_DestroyTimerSet(struct pb_TimerSet *set) {
         set->sub_timers = doomed->next;
         free(doomed);
     }
-    set->current_sub_timer = NULL;
+    set->current_sub_timer = nullptr;
 }
 
 void pb_SwitchToTimer(struct pb_TimerSet *set, enum pb_TimerID category) {
     wait_for_queued_work(set);
     if (set->current_sub_timer)
         pb_StopTimer(&set->current_sub_timer->timer);
-    set->current_sub_timer = NULL;
+    set->current_sub_timer = nullptr;
     pb_StopTimer(&set->timers[set->current]);
     set->current = category;
     if (category != pb_TimerID_NONE)
@@ -77,7 +76,7 @@ void pb_SwitchToSubTimer(struct pb_TimerSet *set, const char *label, enum pb_Tim
 
 void pb_PrintTimerSet(struct pb_TimerSet *set) {
     static const char *const names[pb_TimerID_LAST] = {
-        NULL, "IO", "Kernel", "Copy", "Driver", "Copy Async", "Compute", "CPU/Kernel Overlap"};
+        nullptr, "IO", "Kernel", "Copy", "Driver", "Copy Async", "Compute", "CPU/Kernel Overlap"};
     wait_for_queued_work(set);
     for (enum pb_TimerID category = pb_TimerID_IO; category < pb_TimerID_LAST; category++) {
         double seconds = pb_GetElapsedTime(&set->timers[category]);

@@ -29,9 +29,9 @@ void *pb_CacheLoad(const char *kind, const char *key, size_t *size) {
     pb_Error ignored;
     if (!pb_CacheFolder(kind, path) || !append_name(path, key) ||
         !pb_MapFile(path, &file, &ignored))
-        return NULL;
+        return nullptr;
 
-    void *copy = NULL;
+    void *copy = nullptr;
     if (file.size >= sizeof(uint64_t)) {
         pb_Bytes entry = {file.data + sizeof(uint64_t), file.size - sizeof(uint64_t)};
         uint64_t sum = checksum(key, entry);

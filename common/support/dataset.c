@@ -8,14 +8,14 @@
 #include <stdlib.h>
 #include <strings.h>
 
-/* What follows "NAME:" on a line that starts so, else NULL. */
+/* What follows "NAME:" on a line that starts so, else null. */
 static char *field_value(char *line, const char *name) {
     line += strspn(line, " \t");
     if (strncasecmp(line, name, strlen(name)) != 0)
-        return NULL;
+        return nullptr;
     line += strlen(name);
     line += strspn(line, " \t");
-    return *line == ':' ? line + 1 : NULL;
+    return *line == ':' ? line + 1 : nullptr;
 }
 
 /* Commas separate names too, as they do after -i. */
@@ -67,7 +67,7 @@ static bool find_golden(const char *folder, pb_Dataset *dataset, pb_Error *error
     char outputs[PATH_MAX];
     pb_Print(outputs, "%s/output", folder);
     struct dirent **entries;
-    int count = scandir(outputs, &entries, is_output, NULL);
+    int count = scandir(outputs, &entries, is_output, nullptr);
     if (count < 0)
         return errno == ENOENT ||
                pb_Fail(error, PB_BAD_INPUT, "cannot read %s: %s", outputs, strerror(errno));
@@ -82,7 +82,7 @@ static bool find_golden(const char *folder, pb_Dataset *dataset, pb_Error *error
 }
 
 bool pb_ReadDataset(const char *folder, pb_Dataset *dataset, pb_Error *error) {
-    *dataset = (pb_Dataset){0};
+    *dataset = (pb_Dataset){};
     char path[PATH_MAX];
     pb_Print(path, "%s/input/DESCRIPTION", folder);
     char *text = pb_ReadText(path, error);
@@ -97,5 +97,5 @@ bool pb_ReadDataset(const char *folder, pb_Dataset *dataset, pb_Error *error) {
 
 const char *pb_RandomSize(const char *name) {
     static const char prefix[] = "random:";
-    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
+    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : nullptr;
 }

@@ -15,7 +15,7 @@ typedef struct {
 /* Reads FOLDER/input/DESCRIPTION. Fails with PB_BAD_INPUT. */
 bool pb_ReadDataset(const char *folder, pb_Dataset *dataset, pb_Error *error);
 
-/* The WxH of a dataset called random:WxH, which has no folder; NULL for any other name. */
+/* The WxH of a dataset called random:WxH, which has no folder; null for any other name. */
 const char *pb_RandomSize(const char *name);
 
 #endif

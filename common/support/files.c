@@ -11,18 +11,18 @@
 #include <unistd.h>
 
 bool pb_MapFile(const char *path, pb_File *file, pb_Error *error) {
-    *file = (pb_File){0};
+    *file = (pb_File){};
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
         return pb_Fail(error, PB_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
 
-    const char *fault = NULL;
+    const char *fault = nullptr;
     const void *data = "";
     struct stat status;
     if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode))
         fault = "it is not an ordinary file";
     else if (status.st_size > 0)
-        data = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+        data = mmap(nullptr, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     if (data == MAP_FAILED)
         fault = strerror(errno);
     close(descriptor);
@@ -35,14 +35,14 @@ bool pb_MapFile(const char *path, pb_File *file, pb_Error *error) {
 void pb_UnmapFile(pb_File *file) {
     if (file->size)
         munmap((void *)file->data, file->size);
-    *file = (pb_File){0};
+    *file = (pb_File){};
 }
 
 char *pb_ReadText(const char *path, pb_Error *error) {
     pb_File file;
     if (!pb_MapFile(path, &file, error))
-        return NULL;
-    char *text = NULL;
+        return nullptr;
+    char *text = nullptr;
     size_t mark = file.size >= 3 && memcmp(file.data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     if (memchr(file.data, 0, file.size))
         pb_SetError(error, PB_BAD_INPUT, "%s is binary or UTF-16; save it as UTF-8 text", path);
@@ -99,7 +99,7 @@ static bool fail_to_write(pb_Draft *draft, pb_Error *error) {
 
 /* A draft has no name until it is committed, so a crash or a kill leaves nothing behind. */
 bool pb_OpenDraft(const char *path, pb_Draft *draft, pb_Error *error) {
-    *draft = (pb_Draft){0};
+    *draft = (pb_Draft){};
     struct stat status;
     bool exists = stat(path, &status) == 0;
     if (!exists || !S_ISREG(status.st_mode) || !realpath(path, draft->path))
@@ -164,7 +164,7 @@ bool pb_CommitDraft(pb_Draft *draft, pb_Error *error) {
 void pb_DiscardDraft(pb_Draft *draft) {
     if (draft->stream)
         fclose(draft->stream);
-    draft->stream = NULL;
+    draft->stream = nullptr;
 }
 
 bool pb_FlushOutput(pb_Error *error) {

@@ -24,7 +24,7 @@ static uint64_t read_limit(const char *path, const char *label, uint64_t unit) {
     return limit;
 }
 
-uint64_t pb_FreeMemory(void) {
+uint64_t pb_FreeMemory() {
     uint64_t machine = read_limit("/proc/meminfo", "MemAvailable:", 1024);
     uint64_t container = read_limit("/sys/fs/cgroup/memory.max", "", 1);
     struct rlimit addresses = {RLIM_INFINITY, RLIM_INFINITY};
@@ -36,12 +36,12 @@ void *pb_MapMemory(uint64_t size, pb_Error *error) {
     void *memory = MAP_FAILED;
     errno = ENOMEM;
     if (size <= SIZE_MAX / 2)
-        memory =
-            mmap(NULL, PB_MAX(size, 1), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        memory = mmap(nullptr, PB_MAX(size, 1), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
+                      -1, 0);
     if (memory == MAP_FAILED) {
         pb_SetError(error, PB_SKIPPED, "cannot get %.0f MB of host memory: %s", (double)size / 1e6,
                     strerror(errno));
-        return NULL;
+        return nullptr;
     }
     madvise(memory, size, MADV_HUGEPAGE);
     return memory;

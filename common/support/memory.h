@@ -6,9 +6,9 @@
 #include <parboil/error.h>
 
 /* The bytes that this process could still use without being swapped or killed. */
-uint64_t pb_FreeMemory(void);
+uint64_t pb_FreeMemory();
 
-/* Zeroed pages, huge ones where the system has them. NULL on PB_SKIPPED. */
+/* Zeroed pages, huge ones where the system has them. Null on PB_SKIPPED. */
 void *pb_MapMemory(uint64_t size, pb_Error *error);
 void pb_UnmapMemory(void *memory, uint64_t size);
 

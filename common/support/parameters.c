@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Splits at commas into a list that ends in NULL. */
+/* Splits at commas into a list that ends in null. */
 static char **split_files(char *list) {
     char **files = (char **)calloc(list ? strlen(list) + 2 : 1, sizeof *files);
     for (char **file = files; files && list; file++)
@@ -32,10 +32,10 @@ struct pb_Parameters *pb_TakeParameters(int *argc, char **argv, pb_Error *error)
     struct pb_Parameters *parameters = calloc(1, sizeof *parameters);
     if (!parameters) {
         pb_SetError(error, PB_RUN_FAILED, "out of memory");
-        return NULL;
+        return nullptr;
     }
-    char *inputs = NULL;
-    const char *lacking = NULL;
+    char *inputs = nullptr;
+    const char *lacking = nullptr;
     int kept = 1, next = 1;
     for (; next < *argc && strcmp(argv[next], "--") != 0; next++)
         if (!take_option("-i", &inputs, *argc, argv, &next, &lacking) &&
@@ -46,7 +46,7 @@ struct pb_Parameters *pb_TakeParameters(int *argc, char **argv, pb_Error *error)
     while (++next < *argc)
         argv[kept++] = argv[next];
     if (kept < *argc) {
-        argv[kept] = NULL;
+        argv[kept] = nullptr;
         *argc = kept;
     }
     parameters->inpFiles = split_files(inputs);
@@ -55,7 +55,7 @@ struct pb_Parameters *pb_TakeParameters(int *argc, char **argv, pb_Error *error)
         return parameters;
     pb_SetError(error, PB_BAD_USAGE, "%s needs a value", lacking);
     pb_FreeParameters(parameters);
-    return NULL;
+    return nullptr;
 }
 
 struct pb_Parameters *pb_ReadParameters(int *argc, char **argv) {

@@ -15,7 +15,7 @@ static void remove_times(json_t *record) {
 
 json_t *pb_NewRecord(const char *benchmark, const char *version, const char *dataset) {
     char date[32];
-    time_t now = time(NULL);
+    time_t now = time(nullptr);
     struct tm parts;
     strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
     json_t *record =
@@ -50,7 +50,7 @@ json_t *pb_Field(const json_t *record, const char *path) {
     json_t *field = json_object_get(record, name);
     if (path[length])
         return pb_Field(field, path + length + 1);
-    return json_is_null(field) ? NULL : field;
+    return json_is_null(field) ? nullptr : field;
 }
 
 const char *pb_TextField(const json_t *record, const char *path) {
@@ -80,7 +80,7 @@ char *pb_RecordLine(const json_t *record) {
     char *text = json_dumps(record, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
     char *line;
     if (!text || asprintf(&line, "%s\n", text) < 0)
-        line = NULL;
+        line = nullptr;
     free(text);
     return line;
 }

@@ -15,7 +15,7 @@ json_t *pb_NewRecord(const char *benchmark, const char *version, const char *dat
 void pb_FailRecord(json_t *record, const pb_Error *error);
 void pb_TimeOutRecord(json_t *record, double seconds);
 
-/* The field at a dotted path, such as "device.name". Where it is missing or null, these give NULL,
+/* The field at a dotted path, such as "device.name". Where it is missing or null, these give null,
  * "" and NaN. */
 json_t *pb_Field(const json_t *record, const char *path);
 const char *pb_TextField(const json_t *record, const char *path);

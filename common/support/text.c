@@ -114,11 +114,11 @@ static void put_quoted(const char *word, FILE *line) {
 }
 
 char *pb_JoinArguments(const json_t *words) {
-    char *text = NULL;
+    char *text = nullptr;
     size_t size;
     FILE *line = open_memstream(&text, &size);
     if (!line)
-        return NULL;
+        return nullptr;
     for (size_t index = 0; index < json_array_size(words); index++) {
         fputs(index ? " " : "", line);
         put_quoted(json_string_value(json_array_get(words, index)), line);
@@ -142,7 +142,7 @@ pb_Word pb_Figure(double value, const char *unit) {
 
 json_t *pb_JsonText(const char *text) {
     json_t *string = json_string(text);
-    char *ascii = string || !text ? NULL : strdup(text);
+    char *ascii = string || !text ? nullptr : strdup(text);
     if (!ascii)
         return string;
     for (char *letter = ascii; *letter; letter++)
@@ -161,7 +161,7 @@ void pb_PrintPlain(FILE *stream, const char *text) {
 uint64_t pb_Digest(uint64_t digest, const void *data, size_t size) {
     /* Four independent chains keep the multiplier busy: inputs can be gigabytes. */
     enum { CHAINS = 4 };
-    uint64_t chains[CHAINS] = {0}, words[CHAINS];
+    uint64_t chains[CHAINS] = {}, words[CHAINS];
     for (size_t done = 0; done < size; done += sizeof words) {
         if (size - done >= sizeof words) {
             memcpy(words, (const char *)data + done, sizeof words);

@@ -32,7 +32,7 @@ pb_Word pb_WordAt(const char *list, int index);
 pb_Word pb_Figure(double value, const char *unit);
 
 /* Takes the next item off a list NAME=VALUE,... whose items may also be parted by spaces. False at
- * its end, or if the list is NULL. */
+ * its end, or if the list is null. */
 typedef struct {
     pb_Word name, value;
     bool has_value;

@@ -2,7 +2,7 @@
 
 #include <time.h>
 
-double pb_Now(void) {
+double pb_Now() {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;

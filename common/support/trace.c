@@ -5,7 +5,7 @@ static json_t *track_name(pb_Track track, const char *name) {
                      track, "args", "name", name);
 }
 
-json_t *pb_NewTrace(void) {
+json_t *pb_NewTrace() {
     return json_pack("[oo]", track_name(PB_HOST_TRACK, "host"),
                      track_name(PB_DEVICE_TRACK, "device"));
 }

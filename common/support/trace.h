@@ -7,9 +7,9 @@
 
 typedef enum { PB_HOST_TRACK = 1, PB_DEVICE_TRACK } pb_Track;
 
-json_t *pb_NewTrace(void);
+json_t *pb_NewTrace();
 
-/* Times are pb_Now's. A NULL trace keeps nothing. */
+/* Times are pb_Now's. A null trace keeps nothing. */
 void pb_Trace(json_t *trace, pb_Track track, const char *name, double start, double end);
 
 void pb_WriteTrace(json_t *trace, FILE *file);

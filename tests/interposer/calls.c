@@ -12,14 +12,14 @@ static int alive;
 
 static void log_line(const char *first, const char *second) {
     const char *path = SETTING(LOG);
-    FILE *log = path ? fopen(path, "a") : NULL;
+    FILE *log = path ? fopen(path, "a") : nullptr;
     if (log) {
         fprintf(log, "%s%s\n", first, second);
         fclose(log);
     }
 }
 
-__attribute__((destructor)) static void log_survivors(void) {
+[[gnu::destructor]] static void log_survivors() {
     char count[16];
     snprintf(count, sizeof count, "%d", alive);
     if (alive)
@@ -27,7 +27,7 @@ __attribute__((destructor)) static void log_survivors(void) {
 }
 
 unsigned long long number_in(const char *setting) {
-    return setting ? strtoull(setting, NULL, 10) : 0;
+    return setting ? strtoull(setting, nullptr, 10) : 0;
 }
 
 bool must_fail(const char *function) {
@@ -40,11 +40,11 @@ bool must_fail(const char *function) {
 void *refuse(cl_int *code, cl_int why) {
     if (code)
         *code = why;
-    return NULL;
+    return nullptr;
 }
 
 void *created(void *object) {
-    alive += object != NULL;
+    alive += object != nullptr;
     return object;
 }
 

@@ -37,10 +37,10 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room
 static void change_text(cl_device_info what, char *answer, size_t size) {
     const char *text = what == CL_DEVICE_NAME         ? SETTING(NAME)
                        : what == CL_DRIVER_VERSION    ? SETTING(DRIVER)
-                       : !SETTING(EMBEDDED)           ? NULL
+                       : !SETTING(EMBEDDED)           ? nullptr
                        : what == CL_DEVICE_EXTENSIONS ? ""
                        : what == CL_DEVICE_PROFILE    ? "EMBEDDED_PROFILE"
-                                                      : NULL;
+                                                      : nullptr;
     if (text)
         snprintf(answer, size, "%s", text);
 }
@@ -110,8 +110,8 @@ cl_int check_launch(cl_kernel kernel, cl_uint dimensions, const size_t *local) {
         return CL_INVALID_WORK_GROUP_SIZE;
 
     cl_ulong bytes;
-    cl_int code = REAL(clGetKernelWorkGroupInfo)(kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE,
-                                                 sizeof bytes, &bytes, NULL);
+    cl_int code = REAL(clGetKernelWorkGroupInfo)(kernel, nullptr, CL_KERNEL_LOCAL_MEM_SIZE,
+                                                 sizeof bytes, &bytes, nullptr);
     return code == CL_SUCCESS && lowered(bytes, NUMBER(LOCAL)) < bytes ? CL_OUT_OF_RESOURCES : code;
 }
 
@@ -121,9 +121,9 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint place, size_t size, const void *
     size_t bytes = 0;
     if (SETTING(CONSTANT))
         clGetKernelArgInfo(kernel, place, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space,
-                           NULL);
+                           nullptr);
     if (space == CL_KERNEL_ARG_ADDRESS_CONSTANT)
-        clGetMemObjectInfo(*(const cl_mem *)value, CL_MEM_SIZE, sizeof bytes, &bytes, NULL);
+        clGetMemObjectInfo(*(const cl_mem *)value, CL_MEM_SIZE, sizeof bytes, &bytes, nullptr);
     if (bytes > NUMBER(CONSTANT))
         return CL_OUT_OF_RESOURCES;
     return REAL(clSetKernelArg)(kernel, place, size, value);

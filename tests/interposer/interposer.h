@@ -6,12 +6,11 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <dlfcn.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* The driver's own function. */
-#define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
+#define REAL(function) ((typeof(&(function)))dlsym(RTLD_NEXT, #function))
 
 #define SETTING(name) getenv("INTERPOSER_" #name)
 #define NUMBER(name) number_in(SETTING(name))

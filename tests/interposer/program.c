@@ -18,7 +18,7 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
                                     WITH_VECTORS(double) "\n",
                                 texts[0]};
     return created(SETTING(EMBEDDED)
-                       ? REAL(clCreateProgramWithSource)(context, 2, restricted, NULL, code)
+                       ? REAL(clCreateProgramWithSource)(context, 2, restricted, nullptr, code)
                        : REAL(clCreateProgramWithSource)(context, count, texts, lengths, code));
 }
 
@@ -34,7 +34,7 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *dev
 
 static bool has_kernels(cl_program program, const char *wanted) {
     char names[1024], list[1024];
-    if (REAL(clGetProgramInfo)(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL))
+    if (REAL(clGetProgramInfo)(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, nullptr))
         return false;
     snprintf(list, sizeof list, "%s", wanted);
     for (char *rest = list, *name; (name = strsep(&rest, ";"));)
@@ -48,17 +48,17 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint count,
                                              cl_int *code) {
     ENTER_CREATING(code);
     const char *path = SETTING(BUILTIN);
-    FILE *file = path ? fopen(path, "r") : NULL;
+    FILE *file = path ? fopen(path, "r") : nullptr;
     if (!file)
         return refuse(code, CL_INVALID_VALUE);
-    char *text = NULL;
+    char *text = nullptr;
     size_t room;
     getdelim(&text, &room, 0, file);
     fclose(file);
     cl_program program =
-        REAL(clCreateProgramWithSource)(context, 1, (const char **)&text, NULL, code);
+        REAL(clCreateProgramWithSource)(context, 1, (const char **)&text, nullptr, code);
     free(text);
-    if (REAL(clBuildProgram)(program, count, devices, "", NULL, NULL) == CL_SUCCESS &&
+    if (REAL(clBuildProgram)(program, count, devices, "", nullptr, nullptr) == CL_SUCCESS &&
         has_kernels(program, names))
         return created(program);
     REAL(clReleaseProgram)(program);

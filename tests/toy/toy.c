@@ -31,8 +31,7 @@ static bool load(pb_Problem *problem, pb_Error *error) {
            pb_NamedOption(problem, "faults", "none offered builtin", &toy->faults, error);
 }
 
-static bool fill(pb_Problem *problem, pb_Error *error) {
-    (void)error;
+static bool fill(pb_Problem *problem, pb_Error *) {
     Toy *toy = problem->data;
     for (int index = 0; index < toy->width * problem->rows; index++)
         toy->input[index] = (uint32_t)pb_Random(problem->random.seed, index);

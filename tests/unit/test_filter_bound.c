@@ -51,8 +51,8 @@ static void compute(float (*finish)(float)) {
         }
 }
 
-static bool is_accepted(void) {
-    bool accepted = pb_VerifyFilter(&problem, &(pb_Result){output, {0, HEIGHT}, {0}}, &error);
+static bool is_accepted() {
+    bool accepted = pb_VerifyFilter(&problem, &(pb_Result){output, {0, HEIGHT}, {}}, &error);
     assert_true(accepted || error.status == PB_MISMATCH);
     return accepted;
 }
@@ -61,62 +61,58 @@ static void expect_for_every_type(void (*mistake)(void), bool accepted) {
     for (pb_Type type = PB_U8; type <= PB_I32; type++) {
         start(type);
         mistake();
-        compute(NULL);
+        compute(nullptr);
         assert_int_equal(is_accepted(), accepted);
     }
 }
 
-static void change_nothing(void) {}
+static void change_nothing() {}
 
-static void flip_mask(void) {
+static void flip_mask() {
     for (int tap = 0; tap < SIDE * SIDE; tap++)
         mistaken.weights[tap] = right.weights[SIDE * SIDE - 1 - tap];
 }
 
-static void drop_smallest_tap(void) {
+static void drop_smallest_tap() {
     int smallest = 0;
     for (int tap = 0; tap < SIDE * SIDE; tap++)
         smallest = fabsf(right.weights[tap]) < fabsf(right.weights[smallest]) ? tap : smallest;
     mistaken.weights[smallest] = 0;
 }
 
-static void mirror_border(void) {
+static void mirror_border() {
     mistaken.border = PB_MIRROR;
 }
 
-static void sum_in_halves(void) {
+static void sum_in_halves() {
     mistaken.half_sums = true;
 }
 
-static void sum_in_halves_openly(void) {
+static void sum_in_halves_openly() {
     mistaken.half_sums = right.half_sums = true;
 }
 
-static void right_results_are_accepted(void **state) {
-    (void)state;
+static void right_results_are_accepted(void **) {
     expect_for_every_type(change_nothing, true);
     expect_for_every_type(sum_in_halves_openly, true);
 }
 
-static void wrong_sums_are_rejected(void **state) {
-    (void)state;
+static void wrong_sums_are_rejected(void **) {
     expect_for_every_type(flip_mask, false);
     expect_for_every_type(drop_smallest_tap, false);
     expect_for_every_type(mirror_border, false);
     expect_for_every_type(sum_in_halves, false);
 }
 
-static void truncation_is_rejected(void **state) {
-    (void)state;
+static void truncation_is_rejected(void **) {
     start(PB_U8);
     compute(truncf);
     assert_false(is_accepted());
 }
 
-static void one_wrong_value_is_found_anywhere(void **state) {
-    (void)state;
+static void one_wrong_value_is_found_anywhere(void **) {
     start(PB_F32);
-    compute(NULL);
+    compute(nullptr);
     for (int index = 0; index < VALUES; index += index < VALUES - 98 ? 97 : 1) {
         float kept = output[index];
         output[index] = index % 2 ? kept + 0.01f : NAN;
@@ -126,12 +122,12 @@ static void one_wrong_value_is_found_anywhere(void **state) {
     assert_non_null(strstr(error.message, "at x 299, y 74"));
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(right_results_are_accepted),
         cmocka_unit_test(wrong_sums_are_rejected),
         cmocka_unit_test(truncation_is_rejected),
         cmocka_unit_test(one_wrong_value_is_found_anywhere),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

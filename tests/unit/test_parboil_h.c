@@ -8,10 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void parameters_are_taken_out_and_the_rest_kept_in_order(void **state) {
-    (void)state;
+static void parameters_are_taken_out_and_the_rest_kept_in_order(void **) {
     char *argv[] = {"sad", "first",      "-i",       "a,b", "--device=gpu", "-x", "-o",
-                    "out", "--platform", "pocl-3.0", "--",  "-o",           "--", NULL};
+                    "out", "--platform", "pocl-3.0", "--",  "-o",           "--", nullptr};
     int argc = PB_COUNT(argv) - 1;
     struct pb_Parameters *parameters = pb_ReadParameters(&argc, argv);
 
@@ -29,9 +28,8 @@ static void parameters_are_taken_out_and_the_rest_kept_in_order(void **state) {
     pb_FreeParameters(parameters);
 }
 
-static void parameters_may_be_absent_and_replaced(void **state) {
-    (void)state;
-    char *argv[] = {"sad", NULL};
+static void parameters_may_be_absent_and_replaced(void **) {
+    char *argv[] = {"sad", nullptr};
     int argc = 1;
     struct pb_Parameters *parameters = pb_ReadParameters(&argc, argv);
     assert_null(parameters->outFile);
@@ -44,15 +42,13 @@ static void parameters_may_be_absent_and_replaced(void **state) {
     pb_FreeParameters(parameters);
 }
 
-static void option_without_a_value_is_an_error(void **state) {
-    (void)state;
-    char *argv[] = {"expected message", "-o", NULL};
+static void option_without_a_value_is_an_error(void **) {
+    char *argv[] = {"expected message", "-o", nullptr};
     int argc = 2;
     assert_null(pb_ReadParameters(&argc, argv));
 }
 
-static void timer_adds_up_only_while_it_runs(void **state) {
-    (void)state;
+static void timer_adds_up_only_while_it_runs(void **) {
     struct pb_Timer timer;
     pb_ResetTimer(&timer);
     for (int round = 0; round < 2; round++) {
@@ -70,20 +66,21 @@ static void timer_adds_up_only_while_it_runs(void **state) {
 
 static void print_into(struct pb_TimerSet *set, char *text, size_t size) {
     FILE *file = tmpfile();
-    fflush(stdout);
     int terminal = dup(STDOUT_FILENO);
+    if (!file || terminal < 0)
+        abort();
+    fflush(stdout);
     dup2(fileno(file), STDOUT_FILENO);
     pb_PrintTimerSet(set);
     fflush(stdout);
     dup2(terminal, STDOUT_FILENO);
     close(terminal);
-    rewind(file);
-    text[fread(text, 1, size - 1, file)] = 0;
+    ssize_t length = pread(fileno(file), text, size - 1, 0);
+    text[length > 0 ? length : 0] = 0;
     fclose(file);
 }
 
-static void set_prints_categories_and_sub_timers(void **state) {
-    (void)state;
+static void set_prints_categories_and_sub_timers(void **) {
     struct pb_TimerSet set;
     pb_InitializeTimerSet(&set);
     pb_AddSubTimer(&set, "sums", pb_TimerID_COMPUTE);
@@ -107,44 +104,43 @@ static void set_prints_categories_and_sub_timers(void **state) {
 static void *open_gate_later(void *gate) {
     usleep(20000);
     clSetUserEventStatus(gate, CL_COMPLETE);
-    return NULL;
+    return nullptr;
 }
 
 /* The queued work is a marker that waits for another thread. */
-static void kernel_time_includes_queued_work(void **state) {
-    (void)state;
-    pb_Context *context = pb_InitOpenCLContext(&(struct pb_Parameters){0});
+static void kernel_time_includes_queued_work(void **) {
+    pb_Context *context = pb_InitOpenCLContext(&(struct pb_Parameters){});
     if (!context) {
         skip();
         return;
     }
-    cl_command_queue queue = clCreateCommandQueue(context->clContext, context->clDeviceId, 0, NULL);
-    cl_event gate = clCreateUserEvent(context->clContext, NULL);
+    cl_command_queue queue =
+        clCreateCommandQueue(context->clContext, context->clDeviceId, 0, nullptr);
+    cl_event gate = clCreateUserEvent(context->clContext, nullptr);
     struct pb_TimerSet set;
     pthread_t thread;
     pb_InitializeTimerSet(&set);
     pb_SetOpenCL(&context->clContext, &queue);
 
     pb_SwitchToTimer(&set, pb_TimerID_KERNEL);
-    assert_int_equal(clEnqueueMarkerWithWaitList(queue, 1, &gate, NULL), CL_SUCCESS);
-    pthread_create(&thread, NULL, open_gate_later, gate);
+    assert_int_equal(clEnqueueMarkerWithWaitList(queue, 1, &gate, nullptr), CL_SUCCESS);
+    pthread_create(&thread, nullptr, open_gate_later, gate);
     clReleaseCommandQueue(queue);
     pb_SwitchToTimer(&set, pb_TimerID_COPY_ASYNC);
     assert_true(pb_GetElapsedTime(&set.timers[pb_TimerID_KERNEL]) >= 0.02);
 
-    pthread_join(thread, NULL);
+    pthread_join(thread, nullptr);
     clReleaseEvent(gate);
     pb_ReleaseContext(context);
     pb_SwitchToTimer(&set, pb_TimerID_NONE);
     pb_DestroyTimerSet(&set);
 }
 
-static void unknown_device_gives_no_context(void **state) {
-    (void)state;
+static void unknown_device_gives_no_context(void **) {
     assert_null(pb_InitOpenCLContext(&(struct pb_Parameters){.device = "expected message"}));
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parameters_are_taken_out_and_the_rest_kept_in_order),
         cmocka_unit_test(parameters_may_be_absent_and_replaced),
@@ -154,5 +150,5 @@ int main(void) {
         cmocka_unit_test(kernel_time_includes_queued_work),
         cmocka_unit_test(unknown_device_gives_no_context),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

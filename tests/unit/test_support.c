@@ -14,8 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void numbers_are_whole_texts_within_bounds(void **state) {
-    (void)state;
+static void numbers_are_whole_texts_within_bounds(void **) {
     long long integer;
     double real;
     int width, height;
@@ -33,8 +32,7 @@ static void numbers_are_whole_texts_within_bounds(void **state) {
     assert_false(pb_ParseSize("9x10", 9, &width, &height));
 }
 
-static void arguments_split_and_join_as_in_a_shell(void **state) {
-    (void)state;
+static void arguments_split_and_join_as_in_a_shell(void **) {
     json_t *words = json_array();
     json_t *expected = json_pack("[sssss]", "-a", "b c", "it's", "", "$(d)");
     assert_true(pb_SplitArguments(" -a\tb\\ c \"it's\" '' $(d)\r\n", words));
@@ -47,16 +45,14 @@ static void arguments_split_and_join_as_in_a_shell(void **state) {
     json_decref(expected);
 }
 
-static void figures_keep_three_digits(void **state) {
-    (void)state;
+static void figures_keep_three_digits(void **) {
     assert_string_equal(pb_Figure(0.04876, "%").text, "0.0488%");
     assert_string_equal(pb_Figure(312345.6, "").text, "312346");
     assert_string_equal(pb_Figure(0, "").text, "0");
     assert_string_equal(pb_Figure(NAN, "%").text, "");
 }
 
-static void any_bytes_become_json_text(void **state) {
-    (void)state;
+static void any_bytes_become_json_text(void **) {
     json_t *latin = pb_JsonText("caf\xe9"), *utf8 = pb_JsonText("caf\xc3\xa9");
     assert_string_equal(json_string_value(latin), "caf?");
     assert_string_equal(json_string_value(utf8), "caf\xc3\xa9");
@@ -64,9 +60,8 @@ static void any_bytes_become_json_text(void **state) {
     json_decref(utf8);
 }
 
-static void digest_depends_on_every_byte_and_the_length(void **state) {
-    (void)state;
-    unsigned char bytes[70] = {0};
+static void digest_depends_on_every_byte_and_the_length(void **) {
+    unsigned char bytes[70] = {};
     uint64_t plain = pb_Digest(0, bytes, sizeof bytes);
     assert_int_not_equal(pb_Digest(0, bytes, sizeof bytes - 1), plain);
     for (size_t index = 0; index < sizeof bytes; bytes[index++] = 0) {
@@ -76,8 +71,7 @@ static void digest_depends_on_every_byte_and_the_length(void **state) {
 }
 
 /* The ranks are those of the sign test at 95%. */
-static void interval_has_the_binomial_ranks(void **state) {
-    (void)state;
+static void interval_has_the_binomial_ranks(void **) {
     static const struct {
         int count, low_rank;
     } cases[] = {{1, 1}, {5, 1}, {6, 1}, {9, 2}, {20, 6}, {100, 40}, {10000, 4902}};
@@ -93,8 +87,7 @@ static void interval_has_the_binomial_ranks(void **state) {
     }
 }
 
-static void failed_record_loses_its_times(void **state) {
-    (void)state;
+static void failed_record_loses_its_times(void **) {
     json_t *record = pb_NewRecord("sad", "cpu", "tiny");
     json_object_set_new(record, "kernel_ms", json_pack("{sf}", "median", 2.5));
     assert_true(pb_NumberField(record, "kernel_ms.median") == 2.5);
@@ -107,8 +100,7 @@ static void failed_record_loses_its_times(void **state) {
     json_decref(record);
 }
 
-static void lost_poison_is_found(void **state) {
-    (void)state;
+static void lost_poison_is_found(void **) {
     static unsigned char memory[10000];
     pb_Poison(memory, sizeof memory);
     assert_int_equal(pb_FindUnpoisoned(memory, 0, sizeof memory), sizeof memory);
@@ -132,8 +124,7 @@ static void assert_holds(const char *path, const char *expected) {
     free(text);
 }
 
-static void draft_replaces_its_file_only_when_committed(void **state) {
-    (void)state;
+static void draft_replaces_its_file_only_when_committed(void **) {
     write_draft("file", "old", true);
     write_draft("file", "abandoned", false);
     assert_holds("file", "old");
@@ -145,8 +136,7 @@ static void draft_replaces_its_file_only_when_committed(void **state) {
     assert_true(stat("file", &status) == 0 && (status.st_mode & 0777) == 0600);
 }
 
-static void full_disk_is_an_error(void **state) {
-    (void)state;
+static void full_disk_is_an_error(void **) {
     pb_Draft draft;
     pb_Error error;
     assert_true(pb_OpenDraft("/dev/full", &draft, &error));
@@ -155,8 +145,7 @@ static void full_disk_is_an_error(void **state) {
     assert_string_equal(error.message, "cannot write /dev/full: No space left on device");
 }
 
-static void cache_keeps_entries_by_kind_and_key(void **state) {
-    (void)state;
+static void cache_keeps_entries_by_kind_and_key(void **) {
     size_t size;
     assert_true(pb_CacheStore("kind", "../key", (pb_Bytes){"a\0b", 3}));
     char *entry = pb_CacheLoad("kind", "../key", &size);
@@ -171,22 +160,19 @@ static void cache_keeps_entries_by_kind_and_key(void **state) {
 
 static char folder[] = "/tmp/parboil-unit-XXXXXX";
 
-static int enter_folder(void **state) {
-    (void)state;
+static int enter_folder(void **) {
     return !mkdtemp(folder) || chdir(folder) || setenv("XDG_CACHE_HOME", folder, 1);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) {
     return remove(path);
 }
 
-static int remove_folder(void **state) {
-    (void)state;
+static int remove_folder(void **) {
     return nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_are_whole_texts_within_bounds),
         cmocka_unit_test(arguments_split_and_join_as_in_a_shell),

@@ -149,10 +149,10 @@ static const Option options[] = {
     {"repeat", "N", "Run each case in N processes, interleaved", 0, false},
     {"timeout", "SECONDS", "Give up on a case after this long (300)", 0, false},
     {"output", "FILE", "Append each record as it finishes", 'o', false},
-    {"resume", NULL, "Run only what that file lacks", 0, false},
+    {"resume", nullptr, "Run only what that file lacks", 0, false},
     {"shard", "I/N", "Run part I of N, counting from 1", 0, false},
-    {"json", NULL, "Print the records in place of the table", 0, false},
-    {0},
+    {"json", nullptr, "Print the records in place of the table", 0, false},
+    {},
 };
 
 const Command batch_command = {

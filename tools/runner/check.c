@@ -12,7 +12,7 @@ typedef struct {
 /* The job prints records for us, and its finished report for people. */
 static void sort_line(const char *line, void *context) {
     Checker *checker = context;
-    bool as_json = option(checker->arguments, "json") != NULL;
+    bool as_json = option(checker->arguments, "json") != nullptr;
     json_auto_t *record = parse_record(checker->site, line);
     if (!record)
         fprintf(as_json ? stderr : stdout, "%s\n", line);
@@ -34,7 +34,7 @@ static bool check_one(Checker *checker, Names names, pb_Error *error) {
     ok = ok && launch(&task.site, &task.job, &outcome, error) &&
          check_outcome(&task.site, &task.job, &outcome, error);
     close_task(&task);
-    checker->site = NULL;
+    checker->site = nullptr;
     return ok;
 }
 
@@ -62,7 +62,7 @@ static bool check(const Arguments *arguments, pb_Error *error) {
     Names names = {.job = "check"};
     if (count == 3 || (count > 0 && has_word(platforms, operand(arguments, count - 1))))
         names.platform = operand(arguments, --count);
-    names.version = count > 1 ? operand(arguments, 1) : NULL;
+    names.version = count > 1 ? operand(arguments, 1) : nullptr;
     json_auto_t *benchmarks = count > 0 ? NEW_WORDS(operand(arguments, 0)) : list_benchmarks();
 
     Checker checker = {.arguments = arguments};
@@ -76,8 +76,8 @@ static const Option options[] = {
     {"cases", "N", "How many cases each version gets", 0, true},
     {"max-work", "N", "The most operations in a case, for simulators", 0, true},
     {"output", "FILE", "Append each case's record", 'o', false},
-    {"json", NULL, "Print each case's record alone", 0, false},
-    {0},
+    {"json", nullptr, "Print each case's record alone", 0, false},
+    {},
 };
 
 const Command check_command = {

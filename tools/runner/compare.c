@@ -33,7 +33,7 @@ static const json_t *find_failure(const json_t *runs) {
         if (!pb_HasStatus(run, "pass") && !pb_HasStatus(run, "skipped"))
             return run;
     }
-    return NULL;
+    return nullptr;
 }
 
 static json_t *add_verdict(Comparison *comparison, const json_t *record, Verdict verdict) {
@@ -68,7 +68,7 @@ static void judge_times(Comparison *comparison, const json_t *record, const json
     comparison->from_intervals += change.from_intervals;
 }
 
-/* Either list of runs may be NULL. A case that passes on neither side is left out. */
+/* Either list of runs may be null. A case that passes on neither side is left out. */
 static void judge(Comparison *comparison, const json_t *old_runs, const json_t *new_runs) {
     json_auto_t *old = passing_runs(old_runs, false), *new = passing_runs(new_runs, false);
     const json_t *passed = json_array_get(old, 0), *passes = json_array_get(new, 0);
@@ -100,7 +100,7 @@ static void judge_case(Comparison *comparison, json_t *old, json_t *new) {
     }
     json_object_foreach(new, variant, runs) {
         if (!json_object_get(old, variant))
-            judge(comparison, NULL, runs);
+            judge(comparison, nullptr, runs);
     }
 }
 
@@ -132,7 +132,7 @@ static bool compare_files(Comparison *comparison, const Arguments *arguments, co
                           pb_Error *error) {
     const char *new_path = operand(arguments, operand(arguments, 1) ? 1 : 0), *identity;
     json_auto_t *old = read_cases(operand(arguments, 0), word_at(devices, 0), error);
-    json_auto_t *new = old ? read_cases(new_path, word_at(devices, 1), error) : NULL;
+    json_auto_t *new = old ? read_cases(new_path, word_at(devices, 1), error) : nullptr;
     if (!new)
         return false;
     if (json_object_size(old) == 0 && json_object_size(new) > 0)
@@ -145,7 +145,7 @@ static bool compare_files(Comparison *comparison, const Arguments *arguments, co
     }
     json_object_foreach(new, identity, variants) {
         if (!json_object_get(old, identity))
-            judge_case(comparison, NULL, variants);
+            judge_case(comparison, nullptr, variants);
     }
     return conclude(comparison, error);
 }
@@ -166,8 +166,9 @@ static bool read_threshold(const Arguments *arguments, double *fraction, pb_Erro
 static bool compare(const Arguments *arguments, pb_Error *error) {
     json_auto_t *devices = option_items(arguments, "device"), *table = json_array();
     json_auto_t *usual = json_object();
-    Comparison comparison = {
-        .by_device = option(arguments, "device") != NULL, .table = table, .usual_options = usual};
+    Comparison comparison = {.by_device = option(arguments, "device") != nullptr,
+                             .table = table,
+                             .usual_options = usual};
     if (comparison.by_device && json_array_size(devices) != 2)
         return pb_Fail(error, PB_BAD_USAGE, "--device takes two different devices, A,B, not \"%s\"",
                        join_with(devices, ",").text);
@@ -186,7 +187,7 @@ static bool compare(const Arguments *arguments, pb_Error *error) {
 static const Option options[] = {
     {"threshold", "PERCENT", "The least change that counts (5)", 0, false},
     {"device", "A,B", "Compare device A in OLD with B in NEW, or both in one file", 0, false},
-    {0},
+    {},
 };
 
 const Command compare_command = {

@@ -3,7 +3,7 @@
 static bool run_debugger(const json_t *command, pb_Error *error) {
     int status;
     leave_interrupts_to_children();
-    if (run_process(command, (Streams){0}, &status, error))
+    if (run_process(command, (Streams){}, &status, error))
         return end_with(status == 0 ? PB_DONE : PB_RUN_FAILED, error);
     return error->status != PB_INTERRUPTED &&
            pb_Fail(error, PB_NO_DEBUGGER, "%s; on Debian or Ubuntu, run: sudo apt-get install gdb",

@@ -23,7 +23,7 @@ static bool print_benchmark(const char *benchmark, pb_Error *error) {
     json_auto_t *description = describe_benchmark(benchmark, error);
     char *prose = description
                       ? pb_ReadText(in_root("benchmarks/%s/DESCRIPTION", benchmark).text, error)
-                      : NULL;
+                      : nullptr;
     if (!prose)
         return false;
     printf("%s\n\n%s", benchmark, prose);

@@ -11,7 +11,7 @@ static bool export(const Arguments *arguments, pb_Error *error) {
 
 static const Option options[] = {
     {"output", "FOLDER", "Where to write: a new or empty folder", 'o', true},
-    {0},
+    {},
 };
 
 const Command export_command = {

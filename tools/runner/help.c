@@ -1,7 +1,7 @@
 #include "lib/python.h"
 #include "lib/table.h"
 
-static void print_commands(void) {
+static void print_commands() {
     json_auto_t *table = json_array();
     for (const Command *const *command = commands; *command; command++)
         ADD_WORDS(add_row(table), (*command)->name, (*command)->summary);

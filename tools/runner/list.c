@@ -1,8 +1,7 @@
 #include "lib/command.h"
 #include "lib/tree.h"
 
-static bool list(const Arguments *arguments, pb_Error *error) {
-    (void)arguments, (void)error;
+static bool list(const Arguments *, pb_Error *) {
     json_auto_t *benchmarks = list_benchmarks();
     const char *benchmark;
     puts("Benchmarks:");

@@ -12,15 +12,11 @@ extern const Command list_command, describe_command, devices_command, run_comman
     help_command;
 
 const Command *const commands[] = {
-    &list_command,           &describe_command,
-    &devices_command,        &run_command,
-    &peak_command,           &batch_command,
-    &compare_command,        &report_command,
-    &check_command,          &tune_command,
-    &export_command,         &dataset_command,
-    &compare_output_command, &compile_command,
-    &clean_command,          &debug_command,
-    &help_command,           NULL,
+    &list_command,           &describe_command, &devices_command, &run_command,
+    &peak_command,           &batch_command,    &compare_command, &report_command,
+    &check_command,          &tune_command,     &export_command,  &dataset_command,
+    &compare_output_command, &compile_command,  &clean_command,   &debug_command,
+    &help_command,           nullptr,
 };
 
 const Command *find_command(const char *name, pb_Error *error) {
@@ -32,7 +28,7 @@ const Command *find_command(const char *name, pb_Error *error) {
     }
     pb_SetError(error, PB_BAD_USAGE, "unknown command \"%s\"; there are: %s", name,
                 join_words(names).text);
-    return NULL;
+    return nullptr;
 }
 
 static bool read_arguments(Arguments *arguments, json_t *words, pb_Error *error) {

@@ -26,7 +26,7 @@ static bool ensure_output(Job *job, pb_Error *error) {
     const char *scratch = scratch_folder(error);
     if (scratch)
         set_text(job->options, "output", make_path("%s/output", scratch).text);
-    return scratch != NULL;
+    return scratch != nullptr;
 }
 
 static bool draw(const Job *job, const char *picture, pb_Error *error) {
@@ -39,19 +39,19 @@ static bool draw(const Job *job, const char *picture, pb_Error *error) {
 
 static bool run_task(Task *task, const Arguments *arguments, pb_Error *error) {
     const char *picture = option(arguments, "picture");
-    bool as_json = option(arguments, "json") != NULL;
+    bool as_json = option(arguments, "json") != nullptr;
     if (!positive_option(arguments, "timeout", &task->job.timeout, error) ||
         (picture &&
          !(check_picture(picture, arguments, error) && ensure_output(&task->job, error))))
         return false;
 
-    json_auto_t *record = NULL;
+    json_auto_t *record = nullptr;
     if (!run_case(&task->site, task->job, as_json ? stderr : stdout, &record, error) &&
         error->status == PB_INTERRUPTED)
         return false;
     pb_Status status = pb_ExitStatus(record);
     bool drawn = !picture || status != PB_DONE || draw(&task->job, picture, error);
-    pb_PrintRecord(record, as_json, option(arguments, "verbose") != NULL);
+    pb_PrintRecord(record, as_json, option(arguments, "verbose") != nullptr);
     return drawn && end_with(status, error);
 }
 
@@ -65,7 +65,7 @@ static bool run(const Arguments *arguments, pb_Error *error) {
 
 static const Option options[] = {
     {"picture", "FILE.png", "Draw the result", 0, false},
-    {0},
+    {},
 };
 
 const Command run_command = {

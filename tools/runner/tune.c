@@ -9,7 +9,7 @@ static bool tune(const Arguments *arguments, pb_Error *error) {
 static const Option options[] = {
     {"version", "VERSION", "The version to tune (opencl_tuned)", 0, false},
     {"budget", "SECONDS", "How long to search (60)", 0, true},
-    {0},
+    {},
 };
 
 const Command tune_command = {

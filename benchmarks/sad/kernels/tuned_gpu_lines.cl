@@ -126,7 +126,5 @@ INLINE void find_cells(local const Search *search, uint step, uint cells[STEP][1
     global const uint2 *restrict frame, global const uint2 *restrict reference, int columns,       \
         int above, int height
 #define PICTURES(macroblock)                                                                       \
-    {                                                                                              \
-        frame, reference, 4 * columns, above, height,                                              \
-            (int2)((macroblock) % columns * 4, (macroblock) / columns * 16)                        \
-    }
+    {frame, reference, 4 * columns,                                                                \
+     above, height,    (int2)((macroblock) % columns * 4, (macroblock) / columns * 16)}

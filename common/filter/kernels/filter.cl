@@ -66,8 +66,7 @@ typedef struct {
 
 #define BAND_PARAMETERS                                                                            \
     int width, int height, int first, int rows, int slice_first, int slice_rows, int pitch
-#define BAND                                                                                       \
-    { width, height, first, rows, slice_first, slice_rows, pitch }
+#define BAND {width, height, first, rows, slice_first, slice_rows, pitch}
 
 int input_values(Band band) {
     return band.width * CHANNELS;
@@ -86,7 +85,7 @@ int modulo(int value, int period) {
 int border_index(int index, int size) {
     if (BORDER == CONSTANT)
         return (uint)index < (uint)size ? index : -1;
-        /* A mask that fits in the image reaches less than one image past its edges. */
+    /* A mask that fits in the image reaches less than one image past its edges. */
 #if !MASK_FITS && BORDER != NEAREST && BORDER != VALID
     int period = BORDER == WRAP ? size : BORDER == REFLECT ? 2 * size : max(2 * size - 2, 1);
     index = modulo(index, period);

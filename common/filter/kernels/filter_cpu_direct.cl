@@ -9,7 +9,7 @@
 #define LAG (MASK_HEIGHT - 1)
 #include "filter_cpu_block.cl"
 
-NEEDS_SCRATCH((BLOCK_ROWS) * (SPAN));
+NEEDS_SCRATCH((BLOCK_ROWS)*SPAN);
 
 INLINE void sum_tile(Tile sums, const Block *block, const Run *run, int x, Weights weights) {
 #pragma unroll

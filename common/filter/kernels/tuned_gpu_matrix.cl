@@ -30,7 +30,7 @@
 #define STRIDE 8
 #define STAGED_VALUES ((WARPS_ACROSS - 1) * WARP_WIDTH + 8 * PIXEL_BLOCKS)
 #define STAGED_ROWS (WARPS_DOWN * WARP_HEIGHT + MASK_HEIGHT - 1)
-#define STAGED_ROW(row) ((row)*STAGED_RUNS + (row) / 2) /* Rows two apart share no bank. */
+#define STAGED_ROW(row) ((row) * STAGED_RUNS + (row) / 2) /* Rows two apart share no bank. */
 typedef uint4 Staged;
 
 INLINE Staged to_staged(const float *values) {

@@ -12,7 +12,7 @@
 #define STRIDE 4
 #define STAGED_VALUES (TILE_WIDTH + (MASK_WIDTH - 1) * CHANNELS)
 #define STAGED_PITCH (STAGED_RUNS | 1) /* Odd, to put eight rows in different banks. */
-#define STAGED_ROW(row) ((row)*STAGED_PITCH)
+#define STAGED_ROW(row) ((row) * STAGED_PITCH)
 typedef float4 Staged;
 #define to_staged(values) vload4(0, values)
 
@@ -22,7 +22,7 @@ typedef float4 Staged;
 /* A mask row goes this many taps at a time, so that their values fit in registers. */
 #define CHUNK (CHANNELS == 1 ? 32 : 16)
 #define WHOLE_CHUNKS (MASK_WIDTH - MASK_WIDTH % CHUNK)
-#define CHUNK_RUNS(taps) DIVIDE_UP(SPAN + ((taps)-1) * CHANNELS, 4)
+#define CHUNK_RUNS(taps) DIVIDE_UP(SPAN + ((taps) - 1) * CHANNELS, 4)
 
 INLINE int own_row(void) {
     const uint item = get_local_id(0);

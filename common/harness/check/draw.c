@@ -24,7 +24,7 @@ static int roll(Dice *dice, int sides) {
 
 /* Card number `turn` from a deck of words that is shuffled anew each time it runs out. */
 static pb_Word deal(const pb_Checker *checker, const char *name, const char *deck, int turn) {
-    int order[MOST_CARDS] = {0}, count = PB_CLAMP(pb_CountWords(deck), 1, MOST_CARDS);
+    int order[MOST_CARDS] = {}, count = PB_CLAMP(pb_CountWords(deck), 1, MOST_CARDS);
     Dice dice = new_dice(checker, name, turn / count);
     for (int card = 0; card < count; card++) {
         int place = roll(&dice, card + 1);

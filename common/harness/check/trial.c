@@ -18,7 +18,7 @@ static void add_word(json_t *words, const char *word) {
     json_array_append_new(words, json_string_nocheck(word));
 }
 
-/* A NULL value adds nothing. */
+/* A null value adds nothing. */
 static void add_option(json_t *words, const char *name, const char *value) {
     if (!value)
         return;
@@ -74,7 +74,7 @@ static json_t *ask(const pb_Checker *checker, const pb_Trial *trial, bool plan_o
         add_word(words, "--plan-only");
     add_trial(words, checker, trial);
     json_t *record =
-        pb_AskWorker(checker->worker, words, timeout_of(checker->request), (pb_Listener){0});
+        pb_AskWorker(checker->worker, words, timeout_of(checker->request), (pb_Listener){});
     json_decref(words);
     return record;
 }

@@ -8,8 +8,8 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-_Static_assert(PB_MAX_BUFFERS == 8 && PB_MAX_LAUNCHES == 8 && PB_MAX_ARGUMENTS == 16,
-               "templates/export_case.h sizes its arrays to hold any plan");
+static_assert(PB_MAX_BUFFERS == 8 && PB_MAX_LAUNCHES == 8 && PB_MAX_ARGUMENTS == 16,
+              "templates/export_case.h sizes its arrays to hold any plan");
 
 enum { BYTES_ON_A_LINE = 12 };
 
@@ -25,7 +25,7 @@ static void write_string(FILE *out, const char *before, const char *text, const 
 }
 
 bool pb_OpenCaseHeader(FILE *out, const pb_Run *run, pb_Error *error) {
-    if (!pb_WriteSource(out, "export_case.h", NULL, error))
+    if (!pb_WriteSource(out, "export_case.h", nullptr, error))
         return false;
     char title[512], time[32] = "none, as it mismatched";
     pb_Print(title, "%s %s, %s", pb_benchmark.name, run->version->name, run->problem.summary);

@@ -32,7 +32,7 @@ typedef struct {
 /* case.h, in three parts: its opening, each band while the run has it open, and its end. */
 bool pb_OpenCaseHeader(FILE *out, const pb_Run *run, pb_Error *error);
 void pb_WriteBand(FILE *out, const pb_Run *run, const char *options, const pb_Saved *saved,
-                  const char *fault /* NULL if the band is right */);
+                  const char *fault /* Null if the band is right */);
 void pb_CloseCaseHeader(FILE *out);
 
 /* An embedded file, or else `text`, with what it includes and no `#line` marks. */

@@ -17,18 +17,18 @@ FILE *pb_FolderFile(pb_Folder *folder, const char *name, pb_Error *error) {
     char path[PATH_MAX];
     if (!pb_Print(path, "%s/%s", folder->path, name)) {
         pb_SetError(error, PB_BAD_INPUT, "the folder's path is too long: %s", folder->path);
-        return NULL;
+        return nullptr;
     }
     for (int index = 0; index < folder->file_count; index++)
         if (strcmp(folder->files[index].path, path) == 0)
             return folder->files[index].stream;
     if (folder->file_count == PB_MAX_EXPORTED_FILES) {
         pb_SetError(error, PB_RUN_FAILED, "an export holds at most %d files", folder->file_count);
-        return NULL;
+        return nullptr;
     }
     return pb_OpenDraft(path, &folder->files[folder->file_count], error)
                ? folder->files[folder->file_count++].stream
-               : NULL;
+               : nullptr;
 }
 
 static bool commit_files(pb_Folder *folder, pb_Error *error) {

@@ -30,7 +30,7 @@ static void take_define(json_t *defines, char *definition) {
 /* Drivers differ in how they read quotes, so options that have any stay as they are. */
 static json_t *take_defines(const char *options, char *rest) {
     json_t *defines = json_object();
-    char words[sizeof(pb_Plan){0}.options];
+    char words[sizeof(pb_Plan){}.options];
     pb_Print(words, "%s", options);
     rest[0] = 0;
     for (char *next = words, *word; (word = strsep(&next, " "));)
@@ -53,7 +53,7 @@ bool pb_WriteKernels(FILE *out, const pb_Run *run, char *rest, pb_Error *error) 
     fputc('\n', out);
 
     const char *own = run->request->kernel;
-    char *text = own ? pb_ReadText(own, error) : NULL;
+    char *text = own ? pb_ReadText(own, error) : nullptr;
     bool written = (text || !own) && pb_WriteSource(out, own ? own : run->plan.source, text, error);
     free(text);
     return written;
@@ -71,7 +71,7 @@ bool pb_WriteReadme(FILE *out, const json_t *record, pb_Error *error) {
         pb_Append(head, "Result:   verified, in %.4g ms\n\n",
                   pb_NumberField(record, "kernel_ms.median"));
     pb_PrintPlain(out, head);
-    if (!pb_WriteSource(out, "export_readme.txt", NULL, error))
+    if (!pb_WriteSource(out, "export_readme.txt", nullptr, error))
         return false;
     pb_Settings settings = pb_SettingsOf(record);
     fprintf(out, "    --kernel kernel.cl%s%s\n", settings.text[0] ? " --settings " : "",

@@ -23,8 +23,8 @@ void pb_OpenJournal(pb_Journal *journal, const json_t *plan, bool cached) {
         free(line);
     }
     size_t size;
-    char *text = cached ? pb_CacheLoad(JOURNALS, journal->key, &size) : NULL;
-    json_t *saved = text ? json_loads(text, 0, NULL) : NULL;
+    char *text = cached ? pb_CacheLoad(JOURNALS, journal->key, &size) : nullptr;
+    json_t *saved = text ? json_loads(text, 0, nullptr) : nullptr;
     free(text);
     journal->entries = saved ? saved : json_pack("{s{} s{} s{}}", "trials", "made", "effects");
 }
@@ -39,7 +39,7 @@ static json_t *trials_of(const pb_Journal *journal) {
 
 void pb_NoteTrial(pb_Journal *journal, json_t *trial) {
     json_object_set_new(trials_of(journal), pb_SettingsOf(trial).text, trial);
-    char *line = journal->cached ? pb_RecordLine(journal->entries) : NULL;
+    char *line = journal->cached ? pb_RecordLine(journal->entries) : nullptr;
     if (line)
         pb_CacheStore(JOURNALS, journal->key, (pb_Bytes){line, strlen(line)});
     free(line);
@@ -54,11 +54,11 @@ size_t pb_CountTrials(const pb_Journal *journal) {
 }
 
 bool pb_IsDropped(const json_t *trial) {
-    return pb_Field(trial, "reason") != NULL;
+    return pb_Field(trial, "reason") != nullptr;
 }
 
 json_t *pb_BestTrial(const pb_Journal *journal) {
-    json_t *best = NULL, *trial;
+    json_t *best = nullptr, *trial;
     const char *settings;
     json_object_foreach(trials_of(journal), settings, trial) {
         if (!pb_IsDropped(trial) &&

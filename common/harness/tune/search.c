@@ -47,7 +47,7 @@ static pb_Settings write_settings(const json_t *record, const char *changed, con
 }
 
 pb_Settings pb_SettingsOf(const json_t *record) {
-    return write_settings(record, NULL, NULL, NULL);
+    return write_settings(record, nullptr, nullptr, nullptr);
 }
 
 /* Numbers are in order, so a move among them goes up or down, past some others. Words have no

@@ -33,7 +33,7 @@ json_t *pb_SummariseTuning(const pb_Tuning *tuning, pb_TuningOutcome outcome, co
     double builtin_ms = pb_NumberField(tuning->builtin, "kernel_ms");
     double gain =
         outcome == PB_NOTHING_FASTER ? 1 : builtin_ms / pb_NumberField(tuning->winner, "kernel_ms");
-    bool exhausted = !pb_NextMove(journal, tuning->builtin, &(pb_Move){0});
+    bool exhausted = !pb_NextMove(journal, tuning->builtin, &(pb_Move){});
     json_object_update_new(summary,
                            json_pack("{ss ss so so so?}", "outcome", outcomes[outcome], "cache",
                                      cache, "builtin", describe_trial(tuning->builtin), "tuned",

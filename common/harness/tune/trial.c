@@ -46,18 +46,18 @@ static json_t *words_for(const pb_Tuner *tuner, Step step) {
     return words;
 }
 
-/* Gives the step's record, with the `seconds` that it took; or NULL if the deadline came first. */
+/* Gives the step's record, with the `seconds` that it took; or null if the deadline came first. */
 static json_t *run_step(pb_Tuner *tuner, Step step) {
     double start = pb_Now(), limit = tuner->deadline - start;
     if (limit <= 0)
-        return NULL;
+        return nullptr;
     if (step.limit > 0)
         limit = fmin(limit, step.limit);
     if (tuner->request->timeout > 0)
         limit = fmin(limit, tuner->request->timeout);
 
     json_t *words = words_for(tuner, step);
-    json_t *record = pb_AskWorker(&tuner->worker, words, limit, (pb_Listener){0});
+    json_t *record = pb_AskWorker(&tuner->worker, words, limit, (pb_Listener){});
     json_decref(words);
     json_object_set_new(record, "seconds", json_real(pb_Now() - start));
     if (!pb_HasStatus(record, "timeout"))
@@ -66,7 +66,7 @@ static json_t *run_step(pb_Tuner *tuner, Step step) {
     if (pb_Now() < tuner->deadline)
         return record;
     json_decref(record);
-    return NULL;
+    return nullptr;
 }
 
 /* Built-in settings are not spelt out, as they may still shrink to suit the built kernel. */
@@ -171,7 +171,7 @@ json_t *pb_TrySettings(pb_Tuner *tuner, const json_t *plan) {
     if (fill_trial(tuner, plan, trial))
         return trial;
     json_decref(trial);
-    return NULL;
+    return nullptr;
 }
 
 bool pb_VerifyInFull(pb_Tuner *tuner, json_t *trial) {

@@ -35,7 +35,7 @@ void pb_ForgetJournal(const pb_Journal *journal);
 void pb_NoteTrial(pb_Journal *journal, json_t *trial);
 size_t pb_CountTrials(const pb_Journal *journal);
 
-/* Both give NULL for none. The best is the fastest that was not dropped. */
+/* Both give null for none. The best is the fastest that was not dropped. */
 json_t *pb_KnownTrial(const pb_Journal *journal, const char *settings);
 json_t *pb_BestTrial(const pb_Journal *journal);
 
@@ -50,7 +50,7 @@ typedef struct {
 /* The most promising move not yet made; false when there is none. `start` is the first trial. */
 bool pb_NextMove(const pb_Journal *journal, const json_t *start, pb_Move *move);
 
-/* `to` is the trial that the move led to, or NULL if there is no such plan. */
+/* `to` is the trial that the move led to, or null if there is no such plan. */
 void pb_NoteMove(pb_Journal *journal, const pb_Move *move, const json_t *to);
 
 typedef struct {
@@ -70,7 +70,7 @@ typedef struct {
 json_t *pb_PlanSettings(pb_Tuner *tuner, const char *settings);
 
 /* Verifies planned settings on a small input and times them on the real one; if they are the
- * fastest so far, it verifies them there too. Gives their trial, or NULL if the deadline came
+ * fastest so far, it verifies them there too. Gives their trial, or null if the deadline came
  * first. */
 json_t *pb_TrySettings(pb_Tuner *tuner, const json_t *plan);
 

@@ -10,7 +10,7 @@ enum { PB_MAX_INPUTS = 4 };
 
 /* A whole file in read-only, page-aligned memory. */
 typedef struct {
-    const char *path; /* NULL where there is no file. */
+    const char *path; /* Null where there is no file. */
     const unsigned char *data;
     size_t size;
 } pb_File;
@@ -89,7 +89,7 @@ typedef struct {
     /* Reads the options and the inputs' headers, refuses what is wrong, and counts the work. */
     bool (*load)(pb_Problem *problem, pb_Error *error);
     /* Makes or converts the input data. It is apart from `load` so that a problem too large for
-     * this machine is refused before any time is spent on it. May be NULL. */
+     * this machine is refused before any time is spent on it. May be null. */
     bool (*fill)(pb_Problem *problem, pb_Error *error);
     /* Compares every value of a band with the reference and with any golden output. It fails with
      * PB_MISMATCH, saying where the first difference is. */
@@ -102,7 +102,7 @@ typedef struct {
 extern const pb_Benchmark pb_benchmark;
 
 /* Zeroed, page-aligned memory that lives as long as the problem and costs nothing until it is
- * touched. NULL, with the error set, if the host cannot hold it. */
+ * touched. Null, with the error set, if the host cannot hold it. */
 void *pb_Allocate(pb_Problem *problem, uint64_t size, pb_Error *error);
 
 /* For `load`. Each takes the default in its result parameters and leaves the value in force there.

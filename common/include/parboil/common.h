@@ -9,13 +9,13 @@
 #define PB_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define PB_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define PB_CLAMP(value, low, high) PB_MIN(PB_MAX(value, low), high)
-#define PB_DIVIDE_UP(value, step) (((value) + (step)-1) / (step))
+#define PB_DIVIDE_UP(value, step) (((value) + (step) - 1) / (step))
 #define PB_ROUND_UP(value, step) (PB_DIVIDE_UP(value, step) * (step))
 
 /* Compiles a hot function once for each x86 vector width and picks one when the program starts, so
  * that an executable is fast here and still runs elsewhere. An OpenMP region is a function of its
  * own: mark the function that the region calls. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
 #define PB_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
 #define PB_VECTORISED

@@ -6,7 +6,6 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #endif
 #include <CL/cl.h>
-#include <stdbool.h>
 
 typedef enum { PB_GPU, PB_CPU, PB_ACCELERATOR } pb_DeviceType;
 

@@ -3,7 +3,7 @@
 #define PARBOIL_EMBEDDED_H
 
 typedef struct {
-    const char *name; /* NULL ends a table. */
+    const char *name; /* Null ends a table. */
     const char *text;
 } pb_Embedded;
 

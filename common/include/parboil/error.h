@@ -1,8 +1,6 @@
-/* A function that can fail returns false (or NULL) and fills in the pb_Error it is given. */
+/* A function that can fail returns false (or null) and fills in the pb_Error it is given. */
 #ifndef PARBOIL_ERROR_H
 #define PARBOIL_ERROR_H
-
-#include <stdbool.h>
 
 #define PB_PRINTF(text, first) __attribute__((format(printf, text, first)))
 

@@ -4,7 +4,7 @@
 #define UNROLL _Pragma("unroll")
 #define INLINE __attribute__((always_inline))
 
-#define DIVIDE_UP(value, step) (((value) + (step)-1) / (step))
+#define DIVIDE_UP(value, step) (((value) + (step) - 1) / (step))
 #define ROUND_UP(value, step) (DIVIDE_UP(value, step) * (step))
 
 /* The word that starts `bits` (0 to 31) into `low` and runs on into `high`. */

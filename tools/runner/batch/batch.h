@@ -7,7 +7,7 @@
 #include "../lib/results.h"
 
 /* A list of selections, one for each section of the suite, or just one. Each is an object like
- * Arguments.options. NULL on error. */
+ * Arguments.options. Null on error. */
 json_t *read_selections(const Arguments *arguments, pb_Error *error);
 
 typedef struct {
@@ -40,7 +40,7 @@ void free_matrix(Matrix *matrix);
 /* One case on one device. */
 typedef struct {
     const Case *of;
-    const json_t *device; /* NULL for a host version, or where no device could be listed. */
+    const json_t *device; /* Null for a host version, or where no device could be listed. */
     json_t *options;      /* With the device and the settings. */
     json_t *caption;      /* NAME=VALUE for what the table shows. */
     pb_Word request;      /* A digest of all that was asked for, by which --resume knows it. */
@@ -82,7 +82,7 @@ bool in_parallel(Batch *batch, bool (*work)(Lane *), pb_Error *error);
 /* Runs what the rows lack, and appends each record to the results. */
 bool run_rows(Batch *batch, pb_Error *error);
 
-/* Of a row's repeats, the one that went worst; NULL if there is none yet. */
+/* Of a row's repeats, the one that went worst; null if there is none yet. */
 const json_t *worst_record(const Row *row);
 void print_summary(const Batch *batch);
 

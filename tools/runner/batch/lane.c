@@ -43,7 +43,7 @@ static bool add_devices(Lane *lane, const char *choice) {
 
 static bool list_devices(Lane *lane) {
     const Batch *batch = lane->batch;
-    bool needed = option(batch->arguments, "device") != NULL;
+    bool needed = option(batch->arguments, "device") != nullptr;
     for (size_t index = 0; index < batch->matrix.count; index++)
         needed |= batch->matrix.cases[index].opencl;
     json_auto_t *choices = option_items(batch->arguments, "device");
@@ -81,8 +81,8 @@ static uint64_t digest_options(json_t *options) {
 /* An edited kernel is another case. A file that cannot be read is the run's to report. */
 static uint64_t digest_kernels(const json_t *options) {
     uint64_t digest = 0;
-    digest_file(pb_TextField(options, "kernel"), &digest, &(pb_Error){0});
-    digest_file(pb_TextField(options, "binary"), &digest, &(pb_Error){0});
+    digest_file(pb_TextField(options, "kernel"), &digest, &(pb_Error){});
+    digest_file(pb_TextField(options, "binary"), &digest, &(pb_Error){});
     return digest;
 }
 
@@ -99,12 +99,12 @@ static pb_Word digest_request(const Lane *lane, const Row *row) {
     return request;
 }
 
-/* The settings that the row's version has for its problem and device; or NULL where it cannot say,
+/* The settings that the row's version has for its problem and device; or null where it cannot say,
  * and the case itself will. `plans` keeps the answers. */
 static const json_t *find_settings(Lane *lane, const Row *row, json_t *plans) {
     pb_Word request = digest_request(lane, row);
     if (!json_object_get(plans, request.text)) {
-        json_auto_t *options = json_copy(row->options), *record = NULL;
+        json_auto_t *options = json_copy(row->options), *record = nullptr;
         json_object_set_new(options, "plan-only", json_true());
         Job job = row_job(lane, row);
         job.options = options;
@@ -133,10 +133,10 @@ static void add_settings(Lane *lane, Row *row, json_t *plans) {
         set_text(row->options, "settings", list.text);
 }
 
-/* `device` is NULL for a host version. */
+/* `device` is null for a host version. */
 static Row make_row(Lane *lane, const Case *item, const json_t *device, json_t *plans) {
-    Row row = {item, json_is_object(device) ? device : NULL, json_copy(item->options), json_array(),
-               .records = json_array()};
+    Row row = {item, json_is_object(device) ? device : nullptr, json_copy(item->options),
+               json_array(), .records = json_array()};
     const char *name;
     json_t *value;
     json_object_foreach(item->options, name, value) {
@@ -175,8 +175,8 @@ bool plan_lane(Lane *lane) {
     for (size_t index = 0; index < batch->matrix.count; index++) {
         const Case *item = &batch->matrix.cases[index];
         for (size_t device = 0; device < (item->opencl ? device_count : 1); device++) {
-            Row row = make_row(lane, item,
-                               item->opencl ? json_array_get(lane->devices, device) : NULL, plans);
+            Row row = make_row(
+                lane, item, item->opencl ? json_array_get(lane->devices, device) : nullptr, plans);
             bool is_new = !json_object_get(requests, row.request.text);
             json_object_set_new(requests, row.request.text, json_true());
             if (is_new && (int)index % batch->shard_count == batch->shard - 1)

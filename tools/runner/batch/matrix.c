@@ -92,14 +92,14 @@ static bool choose_axes(Selection *selection, pb_Error *error) {
     return true;
 }
 
-/* Where a name's value goes in a case, or NULL if it does not apply to the case. */
+/* Where a name's value goes in a case, or null if it does not apply to the case. */
 static json_t *destination(const Selection *selection, const Case *item, const char *name) {
     if (find_option(selection->arguments->command, name))
-        return item->opencl || pb_FindWord(OPENCL_OPTIONS, name) < 0 ? item->options : NULL;
+        return item->opencl || pb_FindWord(OPENCL_OPTIONS, name) < 0 ? item->options : nullptr;
     if (!has_word(selection->known_options, name))
-        return item->opencl ? item->settings : NULL;
+        return item->opencl ? item->settings : nullptr;
     json_auto_t *own = names_in(description_of(selection, item->benchmark), "options");
-    return has_word(own, name) ? item->options : NULL;
+    return has_word(own, name) ? item->options : nullptr;
 }
 
 /* Adds a copy of `item` for each combination of the axes from `axis` on. */
@@ -161,13 +161,13 @@ static const Input *find_input(const Selection *selection, const char *benchmark
     if (place)
         return matrix->inputs[json_integer_value(place)];
 
-    Input input = {0};
+    Input input = {};
     if (!find_dataset(benchmark, name, !option(selection->arguments, "no-cache"), &input.dataset,
                       error))
-        return NULL;
+        return nullptr;
     /* A damaged dataset fails its own cases, and not the whole batch. */
     if (input.dataset.folder.text[0])
-        digest_dataset(input.dataset.folder.text, &input.digest, &(pb_Error){0});
+        digest_dataset(input.dataset.folder.text, &input.digest, &(pb_Error){});
     size_t count = json_object_size(matrix->input_places);
     matrix->inputs = reallocarray((void *)matrix->inputs, count + 1, sizeof(Input *));
     matrix->inputs[count] = malloc(sizeof(Input));
@@ -184,7 +184,7 @@ static bool add_dataset(const Selection *selection, const char *name, pb_Error *
         if (input ? !add_versions(selection, benchmark, input, error)
                   : error->status != PB_UNKNOWN_DATASET)
             return false;
-        found |= input != NULL;
+        found |= input != nullptr;
     }
     return found;
 }
@@ -221,7 +221,7 @@ static bool add_datasets(const Selection *selection, pb_Error *error) {
 static bool add_selection(Matrix *matrix, const Arguments *arguments, pb_Error *error) {
     json_auto_t *axes = json_object(), *swept = json_array();
     json_auto_t *versions = json_array(), *options = json_array();
-    Selection selection = {matrix, arguments, NULL, axes, swept, versions, options};
+    Selection selection = {matrix, arguments, nullptr, axes, swept, versions, options};
     bool ok = choose_benchmarks(&selection, error) && choose_axes(&selection, error) &&
               add_datasets(&selection, error);
     json_decref(selection.benchmarks);
@@ -237,10 +237,10 @@ bool make_matrix(Matrix *matrix, const Arguments *arguments, pb_Error *error) {
     size_t index;
     json_t *options;
     json_array_foreach(selections, index, options) {
-        if (!add_selection(matrix, &(Arguments){arguments->command, NULL, options}, error))
+        if (!add_selection(matrix, &(Arguments){arguments->command, nullptr, options}, error))
             return false;
     }
-    return selections != NULL;
+    return selections != nullptr;
 }
 
 void free_matrix(Matrix *matrix) {

@@ -28,7 +28,7 @@ typedef struct {
 static void *start_work(void *context) {
     Worker *worker = context;
     worker->succeeded = worker->work(worker->lane);
-    return NULL;
+    return nullptr;
 }
 
 bool in_parallel(Batch *batch, bool (*work)(Lane *), pb_Error *error) {
@@ -36,14 +36,14 @@ bool in_parallel(Batch *batch, bool (*work)(Lane *), pb_Error *error) {
     for (size_t index = 0; index < batch->lane_count; index++) {
         Worker *worker = &workers[index];
         *worker = (Worker){.work = work, .lane = &batch->lanes[index]};
-        worker->started = pthread_create(&worker->thread, NULL, start_work, worker) == 0;
+        worker->started = pthread_create(&worker->thread, nullptr, start_work, worker) == 0;
         if (!worker->started)
             pb_SetError(&worker->lane->error, PB_RUN_FAILED, "cannot start a thread for each host");
     }
     bool ok = true;
     for (Worker *worker = workers; worker < workers + batch->lane_count; worker++) {
         if (worker->started)
-            pthread_join(worker->thread, NULL);
+            pthread_join(worker->thread, nullptr);
         if (ok && !worker->succeeded)
             *error = worker->lane->error;
         ok = ok && worker->succeeded;
@@ -52,7 +52,7 @@ bool in_parallel(Batch *batch, bool (*work)(Lane *), pb_Error *error) {
     return ok;
 }
 
-static void clear_progress(void) {
+static void clear_progress() {
     if (isatty(STDERR_FILENO))
         fputs(CLEAR_LINE, stderr);
 }
@@ -93,7 +93,7 @@ static bool run_row(Lane *lane, Row *row) {
         return true;
 
     /* A case that was denied its chance gets no `request`, so that --resume tries it again. */
-    json_auto_t *record = NULL;
+    json_auto_t *record = nullptr;
     if (run_case(&lane->site, row_job(lane, row), stderr, &record, &lane->error))
         set_text(record, "request", row->request.text);
     else if (lane->error.status == PB_INTERRUPTED)

@@ -108,7 +108,7 @@ json_t *read_selections(const Arguments *arguments, pb_Error *error) {
     Path path;
     if (name && !(find_suite(name, &path, error) &&
                   read_suite(path.text, arguments->command, sections, error)))
-        return NULL;
+        return nullptr;
 
     json_t *selections = json_array();
     for (size_t index = 1; index < PB_MAX(json_array_size(sections), 2); index++) {

@@ -52,7 +52,7 @@ static bool is_on(const json_t *record, const char *choice, bool exactly) {
                    ? (double)index == pb_NumberField(record, "device.index")
                    : strcmp(choice, host) == 0 &&
                          strcmp(pb_TextField(record, "device.type"), "host") != 0;
-    return strcasestr(pb_TextField(record, "device.name"), choice) != NULL &&
+    return strcasestr(pb_TextField(record, "device.name"), choice) != nullptr &&
            !pb_ParseInteger(choice, 0, 99, &index);
 }
 
@@ -67,8 +67,8 @@ static bool find_place(const json_t *records, const char *path, const char *choi
         if (!pb_Field(record, "device.name") || has_word(all, here.text))
             continue;
         ADD_WORDS(all, here.text);
-        ADD_WORDS(exact, is_on(record, choice, true) ? here.text : NULL);
-        ADD_WORDS(partial, is_on(record, choice, false) ? here.text : NULL);
+        ADD_WORDS(exact, is_on(record, choice, true) ? here.text : nullptr);
+        ADD_WORDS(partial, is_on(record, choice, false) ? here.text : nullptr);
     }
     const json_t *matches = word_at(exact, 0) ? exact : partial;
     if (json_array_size(matches) != 1)
@@ -85,7 +85,7 @@ json_t *read_cases(const char *path, const char *device, pb_Error *error) {
     Phrase chosen;
     if (!read_results(path, keep_essentials, records, error) ||
         (device && !find_place(records, path, device, &chosen, error)))
-        return NULL;
+        return nullptr;
 
     json_t *cases = json_object(), *record;
     size_t index;
@@ -130,7 +130,7 @@ static void add_pairs(json_t *words, json_t *object, const json_t *left_out) {
     json_object_foreach(object, name, value) {
         char *text = json_dumps(value, JSON_ENCODE_ANY);
         if (json_is_object(value))
-            add_pairs(words, value, NULL);
+            add_pairs(words, value, nullptr);
         else if (!json_object_get(left_out, name))
             add_cell(words, "%s=%s", name, json_is_string(value) ? json_string_value(value) : text);
         free(text);
@@ -140,6 +140,6 @@ static void add_pairs(json_t *words, json_t *object, const json_t *left_out) {
 Phrase describe_case(const json_t *record, const json_t *usual) {
     json_auto_t *words = json_array();
     add_pairs(words, pb_Field(record, "options"), json_object_get(usual, dataset_key(record).text));
-    add_pairs(words, pb_Field(record, "variant"), NULL);
+    add_pairs(words, pb_Field(record, "variant"), nullptr);
     return join_with(words, " ");
 }

@@ -63,7 +63,7 @@ static Times undisturbed(Times times, double threshold) {
 static size_t count_differences_up_to(Times old, Times new, double bound) {
     size_t count = 0, within = 0;
     for (size_t index = 0; index < old.count; index++) {
-        while (within < new.count &&new.values[within] - old.values[index] <= bound)
+        while (within < new.count && new.values[within] - old.values[index] <= bound)
             within++;
         count += within;
     }

@@ -6,7 +6,7 @@
 
 /* A file's runs, as an object that gives for each case an object that gives for each variant a list
  * of records. With a `device`, only runs there are kept, and where they ran is no part of the case.
- * NULL on error. */
+ * Null on error. */
 json_t *read_cases(const char *path, const char *device, pb_Error *error);
 
 /* Where a record's case ran, for people. */

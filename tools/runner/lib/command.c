@@ -72,7 +72,7 @@ static bool parse_next(const Parser *parser, Arguments *arguments, pb_Error *err
         if (!find_option(arguments->command, name.text))
             return parse_benchmark_option(parser, arguments, name.text, error);
     }
-    int found = getopt_long(parser->count, parser->words, parser->letters, parser->names, NULL);
+    int found = getopt_long(parser->count, parser->words, parser->letters, parser->names, nullptr);
     if (found == OPERAND) {
         ADD_WORDS(arguments->operands, optarg);
         return true;
@@ -94,7 +94,7 @@ static void start_parser(Parser *parser, const Command *command, const json_t *w
     for (int i = 0; parser->options.items[i]; i++) {
         const Option *known = parser->options.items[i];
         int takes = known->value ? required_argument : no_argument;
-        parser->names[i] = (struct option){known->name, takes, NULL, FIRST_OPTION + i};
+        parser->names[i] = (struct option){known->name, takes, nullptr, FIRST_OPTION + i};
         if (known->letter)
             pb_Append(parser->letters, "%c%s", known->letter, known->value ? ":" : "");
     }
@@ -106,7 +106,7 @@ static void start_parser(Parser *parser, const Command *command, const json_t *w
 
     /* A call on no arguments makes getopt start afresh, and leaves optind at the first word. */
     optind = 0;
-    getopt_long(1, parser->words, parser->letters, parser->names, NULL);
+    getopt_long(1, parser->words, parser->letters, parser->names, nullptr);
 }
 
 bool parse_arguments(Arguments *arguments, const json_t *words, pb_Error *error) {
@@ -144,7 +144,7 @@ bool add_default_options(Arguments *arguments, pb_Error *error) {
     json_t *values;
     json_object_foreach(defaults.options, name, values) {
         bool taken =
-            is_shared(name) ? find_option(command, name) != NULL : command->benchmark_options;
+            is_shared(name) ? find_option(command, name) != nullptr : command->benchmark_options;
         if (taken && !option(arguments, name))
             json_object_set_nocheck(arguments->options, name, values);
     }

@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *name;
-    const char *value; /* What its value is called; NULL if it takes none. */
+    const char *value; /* What its value is called; null if it takes none. */
     const char *help;
     char letter;    /* Its short form, or 0. */
     bool passed_on; /* To the executable. */
@@ -36,20 +36,20 @@ struct Command {
     const char *operands; /* As `help` shows them. */
     int least, most;      /* How many operands it takes. */
     const char *summary;
-    const Option *options;  /* Its own, ending in one with no name; or NULL. */
-    const char *shared;     /* Names of the shared options that it takes; or NULL. */
+    const Option *options;  /* Its own, ending in one with no name; or null. */
+    const char *shared;     /* Names of the shared options that it takes; or null. */
     bool benchmark_options; /* Whether it passes on any other `--name VALUE`. */
     bool in_python;         /* Whether every word is an operand, for a Python tool to parse. */
     bool (*run)(const Arguments *arguments, pb_Error *error);
 };
 
-/* Ending in NULL. */
+/* Ending in null. */
 extern const Command *const commands[];
 
-/* NULL on PB_BAD_USAGE. */
+/* Null on PB_BAD_USAGE. */
 const Command *find_command(const char *name, pb_Error *error);
 
-/* The options that a command takes, ending in NULL. */
+/* The options that a command takes, ending in null. */
 enum { MAX_OPTIONS = 48 };
 typedef struct {
     const Option *items[MAX_OPTIONS];
@@ -66,7 +66,7 @@ bool parse_arguments(Arguments *arguments, const json_t *words, pb_Error *error)
 /* Fills in the options in $PARBOIL_OPTIONS that the command takes and was not given. */
 bool add_default_options(Arguments *arguments, pb_Error *error);
 
-/* These give NULL where there is none. An option's last value counts. */
+/* These give null where there is none. An option's last value counts. */
 const char *operand(const Arguments *arguments, size_t index);
 const char *option(const Arguments *arguments, const char *name);
 

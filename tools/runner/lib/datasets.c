@@ -9,19 +9,19 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static Path home_datasets_folder(void) {
+static Path home_datasets_folder() {
     const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
     if (data && data[0] == '/')
         return make_path("%s/parboil/datasets", data);
     return home && home[0] ? make_path("%s/.local/share/parboil/datasets", home) : (Path){""};
 }
 
-static const char *chosen_datasets_folder(void) {
+static const char *chosen_datasets_folder() {
     const char *chosen = getenv("PARBOIL_DATASETS");
-    return chosen && chosen[0] ? chosen : NULL;
+    return chosen && chosen[0] ? chosen : nullptr;
 }
 
-Path writable_datasets_folder(void) {
+Path writable_datasets_folder() {
     const char *chosen = chosen_datasets_folder();
     return chosen ? make_path("%s", chosen) : home_datasets_folder();
 }
@@ -48,7 +48,7 @@ json_t *list_datasets(const char *benchmark) {
 }
 
 static bool locate(const char *benchmark, const char *text, Dataset *dataset, pb_Error *error) {
-    json_auto_t *folders = strchr(text, '/') ? NULL : search_folders(benchmark);
+    json_auto_t *folders = strchr(text, '/') ? nullptr : search_folders(benchmark);
     const char *folder;
     FOR_EACH_WORD(folder, folders) {
         dataset->folder = make_path("%s/%s", folder, text);

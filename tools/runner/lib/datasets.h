@@ -13,7 +13,7 @@ typedef struct {
 json_t *list_datasets(const char *benchmark);
 
 /* Where `dataset add` writes. Empty if the user has no home. */
-Path writable_datasets_folder(void);
+Path writable_datasets_folder();
 
 /* Takes a name, a folder's path or random:WxH, and generates a large shipped dataset where needed.
  * Fails with PB_UNKNOWN_DATASET if there is no such thing. */

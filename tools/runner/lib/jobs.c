@@ -15,7 +15,7 @@ static const char *any_benchmark(const char *platform) {
 }
 
 Names case_names(const Arguments *arguments) {
-    return (Names){NULL, operand(arguments, 0), operand(arguments, 1), operand(arguments, 2),
+    return (Names){nullptr, operand(arguments, 0), operand(arguments, 1), operand(arguments, 2),
                    operand(arguments, 3)};
 }
 
@@ -33,7 +33,7 @@ bool open_task(Task *task, Names names, const Arguments *arguments, pb_Error *er
                        arguments->command->name, arguments->command->operands);
     const char *platform = task->site.platform.text;
     job->benchmark = names.benchmark ? names.benchmark : any_benchmark(platform);
-    job->dataset = names.dataset ? &task->dataset : NULL;
+    job->dataset = names.dataset ? &task->dataset : nullptr;
     return build_executable(job->benchmark, platform, error) &&
            (!names.dataset || find_dataset(job->benchmark, names.dataset,
                                            !option(arguments, "no-cache"), &task->dataset, error));
@@ -57,17 +57,17 @@ bool perform_task(Names names, const Arguments *arguments, pb_Error *error) {
 static void keep_answer(const char *line, void *context) {
     json_t **answer = context;
     if (!*answer)
-        *answer = json_loads(line, 0, NULL);
+        *answer = json_loads(line, 0, nullptr);
 }
 
 json_t *ask(Site *site, Job job, pb_Error *error) {
-    json_auto_t *answer = NULL;
+    json_auto_t *answer = nullptr;
     job.unprofiled = job.keeps_errors = true;
     job.handle = keep_answer;
     job.context = (void *)&answer;
     Outcome outcome;
     if (!launch(site, &job, &outcome, error) || !check_outcome(site, &job, &outcome, error))
-        return NULL;
+        return nullptr;
     if (!answer)
         pb_SetError(error, PB_RUN_FAILED, "`%s %s` printed no JSON", job.benchmark, job.name);
     return json_incref(answer);
@@ -77,7 +77,7 @@ json_t *describe_benchmark(const char *benchmark, pb_Error *error) {
     Site here = {.platform = {"default"}};
     return build_executable(benchmark, here.platform.text, error)
                ? ask(&here, (Job){.benchmark = benchmark, .name = "describe"}, error)
-               : NULL;
+               : nullptr;
 }
 
 json_t *names_in(const json_t *description, const char *list) {
@@ -108,7 +108,7 @@ static json_t *name_host(const Site *site, json_t *record) {
 /* A kernel or a driver may have printed text with no newline just before. */
 json_t *parse_record(const Site *site, const char *line) {
     const char *start = strstr(line, "{\"schema\":");
-    return start ? name_host(site, json_loads(start, 0, NULL)) : NULL;
+    return start ? name_host(site, json_loads(start, 0, nullptr)) : nullptr;
 }
 
 typedef struct {
@@ -149,7 +149,7 @@ static void reconcile(const Site *site, const Job *job, const Outcome *outcome, 
 }
 
 bool run_case(Site *site, Job job, FILE *others, json_t **record, pb_Error *error) {
-    Listener listener = {site, others, NULL};
+    Listener listener = {site, others, nullptr};
     job.announces = true;
     job.handle = keep_last_record;
     job.context = &listener;
@@ -159,7 +159,7 @@ bool run_case(Site *site, Job job, FILE *others, json_t **record, pb_Error *erro
     if (!*record)
         *record = name_host(site, pb_NewRecord(job.benchmark, job.version, job.dataset->name.text));
     if (launched)
-        reconcile(site, &job, &outcome, listener.record != NULL, *record);
+        reconcile(site, &job, &outcome, listener.record != nullptr, *record);
     else
         pb_FailRecord(*record, error);
     return launched;

@@ -11,7 +11,7 @@ typedef struct {
     Job job;
 } Task;
 
-/* The operands that say what a task is. All may be NULL; with no benchmark, any will do. */
+/* The operands that say what a task is. All may be null; with no benchmark, any will do. */
 typedef struct {
     const char *job, *benchmark, *version, *dataset, *platform;
 } Names;
@@ -26,15 +26,15 @@ void close_task(Task *task);
 /* Runs a task whose executable speaks for itself. */
 bool perform_task(Names names, const Arguments *arguments, pb_Error *error);
 
-/* The JSON that a job prints, or NULL. */
+/* The JSON that a job prints, or null. */
 json_t *ask(Site *site, Job job, pb_Error *error);
 
-/* Builds a benchmark for this machine, and gives what its `describe` job prints; or NULL. */
+/* Builds a benchmark for this machine, and gives what its `describe` job prints; or null. */
 json_t *describe_benchmark(const char *benchmark, pb_Error *error);
 json_t *names_in(const json_t *description, const char *list);
 bool check_version(const char *benchmark, const char *version, pb_Error *error);
 
-/* The record that a line of an executable's output holds, or NULL. */
+/* The record that a line of an executable's output holds, or null. */
 json_t *parse_record(const Site *site, const char *line);
 
 /* Runs one case, and copies lines other than records to `others`. There is always a record,

@@ -56,7 +56,7 @@ static bool add_input(Site *site, json_t *words, const char *flag, const char *p
     path = site->is_remote ? send_file(&site->remote, path, error) : path;
     ADD_WORDS(words, flag);
     ADD_WORDS(words, path);
-    return path != NULL;
+    return path != nullptr;
 }
 
 static bool add_dataset(Site *site, json_t *words, const Dataset *dataset, pb_Error *error) {
@@ -107,14 +107,14 @@ static bool read_platform_launcher(const Site *site, json_t *before, json_t *opt
 static bool add_program(Site *site, json_t *words, const Job *job, pb_Error *error) {
     if (site->is_remote && site->environment)
         json_array_extend(ADD_WORDS(words, "env"), (json_t *)site->environment);
-    const char *profiler = job->unprofiled ? NULL : getenv("PROFILER");
+    const char *profiler = job->unprofiled ? nullptr : getenv("PROFILER");
     if (profiler && !pb_SplitArguments(profiler, words))
         return pb_Fail(error, PB_BAD_USAGE, "PROFILER leaves a quote open: %s", profiler);
 
     json_auto_t *options = json_array();
     if (!(site->is_remote ? remote_connect(&site->remote, error)
                           : read_platform_launcher(site, words, options, error)) ||
-        !add_input(site, words, NULL, executable_path(job->benchmark, site->platform.text).text,
+        !add_input(site, words, nullptr, executable_path(job->benchmark, site->platform.text).text,
                    error))
         return false;
     json_array_extend(ADD_WORDS(words, job->name), options);

@@ -15,7 +15,7 @@ typedef struct {
     const json_t *environment; /* --remote-env */
 } Site;
 
-/* `host` is NAME[:PLATFORM]. Both it and `platform` may be NULL. A site is closed even if this
+/* `host` is NAME[:PLATFORM]. Both it and `platform` may be null. A site is closed even if this
  * fails. */
 bool open_site(Site *site, const char *host, const char *platform, const Arguments *arguments,
                pb_Error *error);
@@ -23,15 +23,15 @@ void close_site(Site *site);
 
 typedef struct {
     const char *benchmark;  /* Its executable must have been built. */
-    const char *name;       /* Of a job other than a run, or NULL. */
-    const char *version;    /* Or NULL. */
-    const Dataset *dataset; /* Or NULL. */
-    json_t *options;        /* As from passed_options; or NULL. Paths are this machine's. */
+    const char *name;       /* Of a job other than a run, or null. */
+    const char *version;    /* Or null. */
+    const Dataset *dataset; /* Or null. */
+    json_t *options;        /* As from passed_options; or null. Paths are this machine's. */
     double timeout;         /* In seconds; 0 for none. */
     bool announces;         /* Whether it is to print records for the runner to read. */
     bool unprofiled;        /* Whether $PROFILER is left out. */
     bool keeps_errors;      /* Whether standard error goes to the outcome, and is not shown. */
-    LineHandler *handle;    /* Gets each line of standard output; if NULL, that is shown. */
+    LineHandler *handle;    /* Gets each line of standard output; if null, that is shown. */
     void *context;
 } Job;
 

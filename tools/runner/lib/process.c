@@ -17,29 +17,27 @@ enum { TICK_MS = 50 };
 
 static atomic_bool interrupted;
 
-static void note_interrupt(int number) {
-    (void)number;
+static void note_interrupt(int) {
     interrupted = true;
 }
 
-void prepare_for_children(void) {
+void prepare_for_children() {
     /* If we were started with a standard stream closed, a pipe must not take its number. */
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         if (fcntl(stream, F_GETFD) < 0)
             open("/dev/null", O_RDONLY);
     signal(SIGCHLD, SIG_DFL);
     struct sigaction action = {.sa_handler = note_interrupt};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
 }
 
-static void do_nothing(int number) {
-    (void)number;
-}
+static void do_nothing(int) {}
 
 /* SIG_IGN would pass on to the children. */
-void leave_interrupts_to_children(void) {
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = do_nothing, .sa_flags = SA_RESTART}, NULL);
+void leave_interrupts_to_children() {
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = do_nothing, .sa_flags = SA_RESTART},
+              nullptr);
 }
 
 bool check_not_interrupted(pb_Error *error) {
@@ -114,13 +112,16 @@ static void end_line(Lines *lines) {
     lines->length = 0;
 }
 
-/* Gives false at the end of the output. */
+/* Gives false at the end of the output, or of the memory for it. */
 static bool read_lines(int pipe, Lines *lines) {
     char chunk[8192];
     ssize_t count = read(pipe, chunk, sizeof(chunk));
     if (lines->length + sizeof(chunk) >= lines->capacity) {
         lines->capacity = 2 * (lines->length + sizeof(chunk));
-        lines->text = realloc(lines->text, lines->capacity);
+        char *larger = realloc(lines->text, lines->capacity);
+        if (!larger)
+            return false;
+        lines->text = larger;
     }
     for (ssize_t i = 0; i < count; i++) {
         if (chunk[i] == '\n')
@@ -132,7 +133,7 @@ static bool read_lines(int pipe, Lines *lines) {
 }
 
 static bool has_ended(const Process *process) {
-    siginfo_t info = {0};
+    siginfo_t info = {};
     return waitid(P_PID, (id_t)process->id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
 }
 
@@ -171,7 +172,7 @@ static bool reap(Process *process, pb_Error *error) {
 
 bool finish_process(Process *process, double timeout, LineHandler *handle, void *context,
                     pb_Error *error) {
-    Lines lines = {handle, context, NULL, 0, 0};
+    Lines lines = {handle, context, nullptr, 0, 0};
     if (!follow(process, timeout, &lines))
         stop(process);
     else if (lines.length > 0)
@@ -188,7 +189,7 @@ bool run_process(const json_t *command, Streams streams, int *status, pb_Error *
     return true;
 }
 
-int open_log(void) {
+int open_log() {
     return memfd_create("errors", MFD_CLOEXEC);
 }
 

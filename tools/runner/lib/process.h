@@ -8,11 +8,11 @@
 
 /* Call this first. Then, after SIGINT or SIGTERM, whatever waits for a child stops it and fails
  * with PB_INTERRUPTED. */
-void prepare_for_children(void);
+void prepare_for_children();
 bool check_not_interrupted(pb_Error *error);
 
 /* From now on, Ctrl-C means nothing to the runner: a debugger has its own use for it. */
-void leave_interrupts_to_children(void);
+void leave_interrupts_to_children();
 
 /* Each stream is a descriptor of ours, SAME_STREAM for our own, or (not errors) NEW_PIPE. */
 enum { SAME_STREAM = 0, NEW_PIPE = -1 };
@@ -45,7 +45,7 @@ bool run_process(const json_t *command, Streams streams, int *status, pb_Error *
 
 /* A descriptor to give children for their errors, and the end of what they wrote to it. Reading
  * closes it. */
-int open_log(void);
+int open_log();
 Phrase read_log(int log);
 
 #endif

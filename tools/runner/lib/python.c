@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static Path find_interpreter(void) {
+static Path find_interpreter() {
     const char *chosen = getenv("PARBOIL_PYTHON");
     if (chosen && chosen[0])
         return make_path("%s", chosen);
@@ -36,5 +36,5 @@ bool call_python(const json_t *words, pb_Error *error) {
 bool hand_over_to_python(json_t *words, const Arguments *arguments, size_t first, pb_Error *error) {
     for (size_t index = first; operand(arguments, index); index++)
         ADD_WORDS(words, operand(arguments, index));
-    return run_tool(words, (Streams){0}, error);
+    return run_tool(words, (Streams){}, error);
 }

@@ -54,16 +54,14 @@ static Path read_line(int pipe) {
     return line;
 }
 
-static void ignore_line(const char *line, void *context) {
-    (void)line, (void)context;
-}
+static void ignore_line(const char *, void *) {}
 
 static void disconnect(Remote *remote) {
     enum { PATIENCE_SECONDS = 5 };
     pb_Error ignored;
     close(remote->connection.input);
     remote->connection.input = -1;
-    finish_process(&remote->connection, PATIENCE_SECONDS, ignore_line, NULL, &ignored);
+    finish_process(&remote->connection, PATIENCE_SECONDS, ignore_line, nullptr, &ignored);
     remote->connection.id = 0;
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     json_t *copies;     /* The path there of each path here that was sent. */
 } Remote;
 
-/* `folder` may be NULL. Nothing is contacted until remote_connect, which may be called often. */
+/* `folder` may be null. Nothing is contacted until remote_connect, which may be called often. */
 bool remote_open(Remote *remote, const char *host, const char *folder, pb_Error *error);
 bool remote_connect(Remote *remote, pb_Error *error);
 void remote_close(Remote *remote);
@@ -24,7 +24,7 @@ void remote_close(Remote *remote);
 enum { SSH_FAILED = 255 };
 json_t *remote_command(const Remote *remote, const json_t *words);
 
-/* Each copies what the host lacks, and gives its path there; or NULL. */
+/* Each copies what the host lacks, and gives its path there; or null. */
 const char *send_file(Remote *remote, const char *path, pb_Error *error);
 const char *send_dataset(Remote *remote, const char *folder, pb_Error *error);
 

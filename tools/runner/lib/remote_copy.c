@@ -43,11 +43,11 @@ static bool send_as(Remote *remote, const char *here, const char *there, pb_Erro
     int file = open(here, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return pb_Fail(error, PB_BAD_INPUT, "cannot read %s: %s", here, strerror(errno));
-    struct stat status = {0};
+    struct stat status = {};
     fstat(file, &status);
     json_auto_t *words = NEW_WORDS("sh", "-c", receive_script, "sh", there,
                                    make_path("%jd", (intmax_t)status.st_size).text);
-    bool ok = run_there(remote, words, (Streams){file, NEW_PIPE, 0, false}, NULL, here, error);
+    bool ok = run_there(remote, words, (Streams){file, NEW_PIPE, 0, false}, nullptr, here, error);
     close(file);
     if (ok)
         set_text(remote->copies, here, there);
@@ -84,7 +84,7 @@ const char *send_dataset(Remote *remote, const char *folder, pb_Error *error) {
     pb_Dataset files;
     uint64_t digest = 0;
     if (!pb_ReadDataset(folder, &files, error) || !digest_dataset(folder, &digest, error))
-        return NULL;
+        return nullptr;
 
     Path there = make_path("%s/%016" PRIx64, remote->folder.text, digest);
     Path description = make_path("%s/input/DESCRIPTION", folder);
@@ -110,9 +110,9 @@ static bool check_not_sent(const Remote *remote, const char *here, pb_Error *err
 
 static bool fetch_file(const Remote *remote, const char *there, const char *here, pb_Error *error) {
     json_auto_t *words = NEW_WORDS("cat", there);
-    pb_Draft draft = {0};
+    pb_Draft draft = {};
     bool ok = check_not_sent(remote, here, error) && pb_OpenDraft(here, &draft, error) &&
-              run_there(remote, words, (Streams){NEW_PIPE, fileno(draft.stream), 0, false}, NULL,
+              run_there(remote, words, (Streams){NEW_PIPE, fileno(draft.stream), 0, false}, nullptr,
                         here, error) &&
               pb_CommitDraft(&draft, error);
     pb_DiscardDraft(&draft);

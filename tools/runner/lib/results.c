@@ -14,10 +14,10 @@
 
 /* `cat` joins a file's half-written last line to the next file's first record. */
 static json_t *parse_line(const char *line, bool *is_cut) {
-    json_t *record = json_loads(line, 0, NULL);
+    json_t *record = json_loads(line, 0, nullptr);
     *is_cut = !record && line[0] == '{';
     for (const char *rest = line; !record && (rest = strstr(rest + 1, "{\"schema\""));)
-        record = json_loads(rest, 0, NULL);
+        record = json_loads(rest, 0, nullptr);
     return record;
 }
 
@@ -45,7 +45,7 @@ static bool read_line(const char *path, int number, const char *line, RecordHand
 
 bool read_results(const char *path, RecordHandler *handle, void *context, pb_Error *error) {
     char *text = pb_ReadText(path, error);
-    bool ok = text != NULL;
+    bool ok = text != nullptr;
     int number = 0;
     for (char *rest = text, *line; ok && (line = strsep(&rest, "\n"));) {
         number++;
@@ -65,7 +65,7 @@ static bool holds_other_data(int file) {
 }
 
 bool open_results(Results *results, const char *path, pb_Error *error) {
-    *results = (Results){0};
+    *results = (Results){};
     if (!path)
         return true;
     int file = open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0666);

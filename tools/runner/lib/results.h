@@ -10,7 +10,7 @@ typedef void RecordHandler(json_t *record, void *context);
 bool read_results(const char *path, RecordHandler *handle, void *context, pb_Error *error);
 
 typedef struct {
-    const char *path; /* NULL where records are not kept. */
+    const char *path; /* Null where records are not kept. */
     int file;
 } Results;
 

@@ -53,7 +53,7 @@ static void print_row(const json_t *row, const int *widths, const char *alignmen
 
 void print_table(const json_t *table, const char *indent, const char *alignment,
                  bool has_headings) {
-    int widths[MAX_COLUMNS] = {0};
+    int widths[MAX_COLUMNS] = {};
     for (size_t column = 0; alignment[column]; column++) {
         for (size_t row = json_array_size(table); row-- > 0;) {
             int width = width_of(word_at(json_array_get(table, row), column));

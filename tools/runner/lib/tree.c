@@ -51,7 +51,7 @@ Path in_root(const char *format, ...) {
     return path;
 }
 
-bool is_installed(void) {
+bool is_installed() {
     return !path_exists(in_root("Makefile").text);
 }
 
@@ -72,13 +72,13 @@ void add_names(json_t *names, const char *folder, const char *suffix) {
     sort_words(names);
 }
 
-json_t *list_benchmarks(void) {
+json_t *list_benchmarks() {
     json_t *names = json_array();
     add_names(names, in_root("benchmarks").text, "/DESCRIPTION");
     return names;
 }
 
-json_t *list_platforms(void) {
+json_t *list_platforms() {
     json_t *names = json_array();
     if (is_installed())
         add_names(names, in_root("build").text, "/bin");
@@ -138,18 +138,17 @@ const char *scratch_folder(pb_Error *error) {
     if (!mkdtemp(folder.text)) {
         pb_SetError(error, PB_BAD_INPUT, "cannot make a folder in %s: %s; set TMPDIR to another",
                     parent, strerror(errno));
-        return NULL;
+        return nullptr;
     }
     scratch = folder;
     return scratch.text;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *) {
     return remove(path);
 }
 
-void remove_scratch(void) {
+void remove_scratch() {
     enum { OPEN_FOLDERS = 8 };
     if (scratch.text[0])
         nftw(scratch.text, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);

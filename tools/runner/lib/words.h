@@ -5,16 +5,16 @@
 #include "support/text.h"
 
 /* NEW_WORDS("make", "-s") makes a list, and ADD_WORDS(list, "a", "b") extends one and gives it
- * back. Both stop at a NULL. */
+ * back. Both stop at a null. */
 #define NEW_WORDS(...) ADD_WORDS(json_array(), __VA_ARGS__)
-#define ADD_WORDS(words, ...) add_words(words, (const char *const[]){__VA_ARGS__, NULL})
+#define ADD_WORDS(words, ...) add_words(words, (const char *const[]){__VA_ARGS__, nullptr})
 json_t *add_words(json_t *words, const char *const *more);
 
-/* Runs the statement that follows with `word` as each word in turn. The list may be NULL. */
+/* Runs the statement that follows with `word` as each word in turn. The list may be null. */
 #define FOR_EACH_WORD(word, words)                                                                 \
     for (size_t word##_index = 0; ((word) = word_at(words, word##_index)); word##_index++)
 
-/* NULL past the end. */
+/* Null past the end. */
 const char *word_at(const json_t *words, size_t index);
 bool has_word(const json_t *words, const char *word);
 

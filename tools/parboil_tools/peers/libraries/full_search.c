@@ -12,10 +12,10 @@ typedef struct {
 
 static av_pixelutils_sad_fn sad;
 
-/* libavutil's version, or NULL if it was built without pixelutils. */
-const char *start(void) {
-    sad = av_pixelutils_get_sad_fn(MACROBLOCK_BITS, MACROBLOCK_BITS, FIRST_BLOCK_ALIGNED, NULL);
-    return sad ? av_version_info() : NULL;
+/* libavutil's version, or null if it was built without pixelutils. */
+const char *start() {
+    sad = av_pixelutils_get_sad_fn(MACROBLOCK_BITS, MACROBLOCK_BITS, FIRST_BLOCK_ALIGNED, nullptr);
+    return sad ? av_version_info() : nullptr;
 }
 
 static Vector search_block(const uint8_t *block, ptrdiff_t block_pitch, const uint8_t *centre,

@@ -1,0 +1,15 @@
+#!/bin/sh
+# usage: compiler.sh REMEDY COMPILER...
+# Fails, saying why and what to do, unless the compiler is there and new enough.
+set -eu
+remedy=$1
+shift
+
+refuse() {
+    echo "parboil: the C compiler \"$1\" is $2; this needs GCC 16 or Clang 22, so $remedy" >&2
+    exit 1
+}
+
+command -v "$1" >/dev/null || refuse "$1" missing
+printf '#if __GNUC__ < 16 && __clang_major__ < 22\n#error\n#endif\n' |
+    "$@" -E -x c - >/dev/null 2>&1 || refuse "$1" "too old"
