@@ -20,22 +20,22 @@ static void fill_chunk(const pb_Problem *problem, size_t first, size_t count) {
                     (char *)filter->pixels_to_fill + first * pb_types[filter->type].size);
 }
 
-/* Gives the largest finite magnitude, and counts the values that are not finite. */
+/* Gives the largest finite magnitude, and counts the values that are not finite. Magnitudes
+ * are in the same order as their bits, and every compiler vectorises a maximum of integers. */
 PB_VECTORISED static float survey_chunk(const pb_Filter *filter, size_t first, size_t count,
                                         size_t *not_finite) {
-    float values[CHUNK], largest = 0;
-    size_t finite = 0;
+    float values[CHUNK];
+    int32_t largest = 0, finite = 0;
     pb_DecodeValues(filter->type,
                     (const char *)filter->pixels + first * pb_types[filter->type].size, count,
                     values);
-#pragma omp simd reduction(max : largest) reduction(+ : finite)
     for (size_t i = 0; i < count; i++) {
-        float magnitude = isfinite(values[i]) ? fabsf(values[i]) : 0;
-        largest = PB_MAX(largest, magnitude);
+        pb_Float magnitude = {.value = isfinite(values[i]) ? fabsf(values[i]) : 0};
+        largest = PB_MAX(largest, (int32_t)magnitude.bits);
         finite += isfinite(values[i]) != 0;
     }
     *not_finite += count - finite;
-    return largest;
+    return (pb_Float){.bits = largest}.value;
 }
 
 bool pb_FillFilter(pb_Problem *problem, pb_Error *) {

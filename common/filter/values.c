@@ -16,28 +16,23 @@ const pb_TypeInfo pb_types[] = {
 enum { EXTRA_BITS = 13, EXTRA_BIAS = 112 << 23 };
 enum { HALF_SIGN = 0x8000, HALF_NORMAL = 0x0400, HALF_INFINITY = 0x7c00, HALF_NAN = 0x7e00 };
 
-typedef union {
-    float value;
-    uint32_t bits;
-} Float;
-
 static inline float from_half(uint16_t half) {
     int32_t magnitude = half & ~HALF_SIGN;
     uint32_t bias = magnitude >= HALF_INFINITY ? 2 * EXTRA_BIAS : EXTRA_BIAS;
-    Float denormal = {.value = (float)magnitude * 0x1p-24f};
+    pb_Float denormal = {.value = (float)magnitude * 0x1p-24f};
     uint32_t bits = magnitude < HALF_NORMAL ? denormal.bits : (magnitude << EXTRA_BITS) + bias;
-    return (Float){.bits = bits | (uint32_t)(half & HALF_SIGN) << 16}.value;
+    return (pb_Float){.bits = bits | (uint32_t)(half & HALF_SIGN) << 16}.value;
 }
 
 static inline uint16_t to_half(float value) {
-    Float magnitude = {.value = fabsf(value)};
+    pb_Float magnitude = {.value = fabsf(value)};
     uint32_t odd = magnitude.bits >> EXTRA_BITS & 1;
     uint32_t normal = (magnitude.bits - EXTRA_BIAS + 0xfff + odd) >> EXTRA_BITS;
     /* The last place of 0.5 is a denormal half's, so this addition does the rounding. */
-    uint32_t denormal = (Float){.value = magnitude.value + 0.5f}.bits & 0xffff;
+    uint32_t denormal = (pb_Float){.value = magnitude.value + 0.5f}.bits & 0xffff;
     uint32_t half = magnitude.value < 0x1p-14f ? denormal : PB_MIN(normal, HALF_INFINITY);
     half = isnan(value) ? HALF_NAN : half;
-    return (uint16_t)(half | ((Float){.value = value}.bits >> 16 & HALF_SIGN));
+    return (uint16_t)(half | ((pb_Float){.value = value}.bits >> 16 & HALF_SIGN));
 }
 
 static inline float to_whole(float value, pb_Rounding rounding) {

@@ -8,6 +8,11 @@
 typedef enum { PB_U8, PB_F16, PB_F32, PB_I32 } pb_Type;
 typedef enum { PB_ROUND_NEAREST, PB_ROUND_AMD } pb_Rounding;
 
+typedef union {
+    float value;
+    uint32_t bits;
+} pb_Float;
+
 typedef struct {
     const char *name;
     char kind; /* NumPy's letter for it. */
