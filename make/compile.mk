@@ -17,7 +17,7 @@ ALL_CFLAGS = -std=c23 -Wall -Wextra -fopenmp $(FLOAT_FLAGS) $(PLATFORM_CFLAGS) $
 ALL_LDFLAGS = $(PLATFORM_CFLAGS) $(PLATFORM_LDFLAGS) $(LDFLAGS)
 COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS)
 
-# Jansson and OpenMP are linked in, so that an executable can be copied to a bare machine.
+# Jansson and GCC's OpenMP are linked in, so that an executable can be copied to a bare machine.
 OPENMP_LIBRARY ?= $(if $(findstring clang,$(CC)),-fopenmp,-l:libgomp.a)
 LIBRARIES = -l:libjansson.a -lm -ldl -pthread
 
@@ -70,7 +70,8 @@ $(OUT)/generated/build.c: make/identify.sh $(OUT)/toolchain $(SOURCES) $(EMBEDDE
 
 $(OUT)/toolchain: $(OUT)/flags
 	@sh make/compiler.sh '$(COMPILER_REMEDY)' $(CC)
-	@$(call require,stdio.h,$(OPENMP_LIBRARY),libc6-dev)
+	@$(call require,stdio.h,-lm,libc6-dev)
+	@$(call require,omp.h,$(OPENMP_LIBRARY),libomp-22-dev)
 	@$(call require,jansson.h,-l:libjansson.a,libjansson-dev)
 	@$(call require,CL/cl.h,-lOpenCL,ocl-icd-opencl-dev)
 	@touch $@

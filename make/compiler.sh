@@ -11,5 +11,5 @@ refuse() {
 }
 
 command -v "$1" >/dev/null || refuse "$1" missing
-printf '#if __GNUC__ < 16 && __clang_major__ < 22\n#error\n#endif\n' |
-    "$@" -E -x c - >/dev/null 2>&1 || refuse "$1" "too old"
+verdict=$(printf '#if __GNUC__ < 16 && __clang_major__ < 22\nold\n#endif\n' | "$@" -E -P -x c -)
+case $verdict in *old*) refuse "$1" "too old" ;; esac

@@ -5,6 +5,10 @@ PACKAGES = binutils libc6-dev libjansson-dev ocl-icd-opencl-dev pocl-opencl-icd 
 	python3-venv ca-certificates ffmpeg git libcmocka-dev pkg-config $(PLATFORM_PACKAGES)
 REQUIREMENTS = tools test
 
+ifneq ($(findstring clang,$(CC)),)
+PACKAGES += libomp-22-dev
+endif
+
 ifneq ($(filter lint% format,$(MAKECMDGOALS)),)
 PACKAGES += clang-format-22 clang-tidy-22 libomp-22-dev
 REQUIREMENTS += lint

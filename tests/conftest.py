@@ -15,7 +15,7 @@ import tempfile
 import pytest
 from hypothesis import HealthCheck, settings
 
-from processes import ROOT, build_lock, environment, launch
+from processes import C_COMPILER, ROOT, build_lock, environment, launch
 
 PLATFORM = os.environ.get("PARBOIL_TEST_PLATFORM", "default")
 
@@ -74,7 +74,8 @@ def toy(executable, tmp_path_factory):
     with (folder / "kernels.c").open("w") as kernels:
         embed = ["sh", ROOT / "make/embed.sh", "pb_benchmark_sources", sources / "toy.cl"]
         subprocess.run(embed, stdout=kernels, check=True)
-    compile_it = ["cc", "-fopenmp", f"-I{ROOT}/common/include", sources / "toy.c", "kernels.c"]
+    compile_it = [*C_COMPILER, "-fopenmp", f"-I{ROOT}/common/include"]
+    compile_it += [sources / "toy.c", "kernels.c"]
     libraries = [
         library,
         *shlex.split(os.environ.get("LDFLAGS", "")),

@@ -4,7 +4,7 @@ import functools
 import os
 import subprocess
 
-from processes import ROOT, build_lock
+from processes import C_COMPILER, ROOT, build_lock
 
 SOURCES = ROOT / "tests/interposer"
 LIBRARY = ROOT / "build/interposer.so"
@@ -16,7 +16,8 @@ def library():
         changed = max(path.stat().st_mtime for path in SOURCES.iterdir())
         if not LIBRARY.exists() or LIBRARY.stat().st_mtime < changed:
             flags = ["-D_GNU_SOURCE", "-Wall", "-Wextra", "-shared", "-fPIC"]
-            subprocess.run(["cc", *flags, *SOURCES.glob("*.c"), "-o", LIBRARY, "-ldl"], check=True)
+            command = [*C_COMPILER, *flags, *SOURCES.glob("*.c"), "-o", LIBRARY, "-ldl"]
+            subprocess.run(command, check=True)
     return LIBRARY
 
 

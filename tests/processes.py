@@ -3,10 +3,12 @@
 import contextlib
 import fcntl
 import os
+import shlex
 import subprocess
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+C_COMPILER = [*shlex.split(os.environ.get("CC", "cc")), "-std=c23"]
 
 
 def environment(changes):

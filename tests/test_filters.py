@@ -169,6 +169,23 @@ def test_blocks_of_rows_cover_any_height(agrees, method, border):
         agrees("opencl_tuned", image, masks, Options(border), *chosen)
 
 
+@pytest.mark.parametrize(
+    ("name", "image_type", "mask", "expected"),
+    [
+        ("conv2d", "f32", "9x6", {"method": "direct"}),
+        ("conv2d", "f32", "3x7", {"method": "ring"}),
+        ("conv2d", "f16", "3", {"method": "direct"}),
+        ("conv2d", "u8", "3", {"method": "ring"}),
+        ("separable-conv", "u8", "5", {"method": "march", "unrolled": "1"}),
+        ("separable-conv", "f16", "6", {"method": "ring", "tile_rows": "3"}),
+    ],
+)
+def test_eight_lanes_have_their_own_methods(executable, name, image_type, mask, expected):
+    case = ["--impl", "opencl_tuned", "--dataset", "random:640x480", "--plan-only"]
+    case += ["--type", image_type, "--mask-size", mask, "--settings", "shape=cpu,lanes=8"]
+    assert expected.items() <= record_of(executable(name), *case)["settings"].items()
+
+
 def test_whole_weights_give_whole_floats(agrees):
     image = np.random.default_rng(8).integers(0, 256, (20, 70), np.uint8)
     scharr = [np.float32([-1, 0, 1]), np.float32([3, 10, 3])]

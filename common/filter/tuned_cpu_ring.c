@@ -25,7 +25,7 @@ static pb_CpuShape plan_ring(const pb_Filter *filter, int lanes, pb_Plan *plan) 
     int tile_rows = pb_SetTileRows(plan, lanes == 8 && folds.column ? 6 : pb_UsualTileRows(lanes));
     int kib = pb_IntegerSetting(plan, "ring_kib", "16 32 64 128 256 512", lanes == 16 ? 512 : 256);
     int chunk = tile_rows * PB_TILE_VECTORS * lanes;
-    int rows = PB_ROUND_UP(filter->mask_height, tile_rows) + 2 * tile_rows;
+    int rows = filter->mask_height + 2 * tile_rows;
     int strip = PB_MAX(kib * 1024 / (int)sizeof(float) / rows / chunk, 1) * chunk;
     int pitch = pb_OddMultiple(strip + pb_FilterReach(filter) + 2 * PB_LINE_FLOATS, PB_LINE_FLOATS);
     plan->source = "filter_cpu_ring.cl";
@@ -37,7 +37,7 @@ static pb_CpuShape plan_ring(const pb_Filter *filter, int lanes, pb_Plan *plan) 
         .strip_grain = chunk,
         .grain_rows = tile_rows,
         .strip = strip,
-        .scratch_floats = rows * pitch + 2 * chunk,
+        .scratch_floats = PB_ROUND_UP(rows, tile_rows) * pitch + 2 * chunk,
         .worthwhile = 65536 + (filter->separable ? 8192 : 1024) * filter->mask_height,
         .row_cost = 4096.0 / (filter->taps + 8),
         .halo_cost = filter->separable ? 0.5 : 4.0 / (filter->taps + 4),

@@ -6,7 +6,7 @@ CC = clang-22 --target=$(TRIPLET)
 AR = $(TRIPLET)-ar
 PLATFORM_CPPFLAGS = -isystem $(SYSROOT)/usr/include
 PLATFORM_LDFLAGS = -L$(SYSROOT)/usr/lib/$(TRIPLET)
-PLATFORM_PACKAGES = clang-22 libomp-22-dev gcc-$(TRIPLET) libc6-dev-$(ARCHITECTURE)-cross qemu-user
+PLATFORM_PACKAGES = clang-22 gcc-$(TRIPLET) libc6-dev-$(ARCHITECTURE)-cross qemu-user
 PLATFORM_SETUP = sh make/sysroot.sh $(ARCHITECTURE) $(SYSROOT)
 
 LAUNCHER = $(QEMU) -L /usr/$(TRIPLET) \

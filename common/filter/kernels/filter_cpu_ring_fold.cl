@@ -15,9 +15,10 @@
 
 typedef global const float *const *Window;
 
-/* The ring never wraps within a tile's rows, so one pointer serves them all. */
-INLINE Floats load_row(Window window, int row, int x) {
-    return load_floats(window[row - row % TILE_ROWS] + x + row % TILE_ROWS * RING_PITCH);
+/* Row `first + row` of the window, where `first` is a multiple of TILE_ROWS. The ring never wraps
+ * within that many rows, so one pointer serves them all. */
+INLINE Floats load_row(Window window, int first, int row, int x) {
+    return load_floats(window[first + row - row % TILE_ROWS] + x + row % TILE_ROWS * RING_PITCH);
 }
 
 /* Weight `v` takes two runs of TILE_ROWS rows: `upper` from row `v` on, and `lower` from row
@@ -27,19 +28,19 @@ typedef struct {
     Floats upper[TILE_ROWS], lower[TILE_ROWS];
 } Runs;
 
-INLINE void slide_upper(Runs *runs, Window window, int v, int x) {
-    runs->upper[(v + TILE_ROWS - 1) % TILE_ROWS] = load_row(window, v + TILE_ROWS - 1, x);
+INLINE void slide_upper(Runs *runs, Window window, int first, int v, int x) {
+    runs->upper[(v + TILE_ROWS - 1) % TILE_ROWS] = load_row(window, first, v + TILE_ROWS - 1, x);
 }
 
-/* Adds weight `first + v`, where `first` is a multiple of TILE_ROWS. */
+/* Adds weight `first + v`. */
 INLINE void add_pair(Floats sums[TILE_ROWS], Runs *runs, Window window, int first, int v, int x,
                      RingWeights column) {
-    slide_upper(runs, window + first, v, x);
+    slide_upper(runs, window, first, v, x);
 #pragma unroll
     for (int r = 0; r < TILE_ROWS; r++) {
         Floats *lower = &runs->lower[(TILE_ROWS + r - v) % TILE_ROWS];
         if (r == 0 || !HOLDS_LOWER)
-            *lower = load_row(window - first, MASK_HEIGHT - 1 - v + r, x);
+            *lower = load_row(window, -first, MASK_HEIGHT - 1 - v + r, x);
         sums[r] +=
             column[first + v] * FOLDED(runs->upper[(v + r) % TILE_ROWS], *lower, COLUMN_SYMMETRY);
     }
@@ -52,9 +53,9 @@ INLINE void fold_column(Floats sums[TILE_ROWS], Window window, int x, RingWeight
     for (int r = 0; r < TILE_ROWS; r++) {
         sums[r] = -0.0f;
         if (r < TILE_ROWS - 1)
-            runs.upper[r] = load_row(window, r, x);
+            runs.upper[r] = load_row(window, 0, r, x);
         if (r > 0 && HOLDS_LOWER)
-            runs.lower[r] = load_row(window, MASK_HEIGHT - 1 + r, x);
+            runs.lower[r] = load_row(window, 0, MASK_HEIGHT - 1 + r, x);
     }
     const int rest = PAIRS % TILE_ROWS, whole = PAIRS - rest;
 #if MASK_HEIGHT <= 31
@@ -71,7 +72,7 @@ INLINE void fold_column(Floats sums[TILE_ROWS], Window window, int x, RingWeight
         add_pair(sums, &runs, window, whole, v, x, column);
     if (MASK_HEIGHT % 2 == 0)
         return;
-    slide_upper(&runs, window, PAIRS, x);
+    slide_upper(&runs, window, whole, rest, x);
 #pragma unroll
     for (int r = 0; r < TILE_ROWS; r++)
         sums[r] += column[PAIRS] * runs.upper[(PAIRS + r) % TILE_ROWS];

@@ -2,6 +2,8 @@
 
 import ctypes
 import functools
+import os
+import shlex
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -18,8 +20,9 @@ def _library() -> ctypes.CDLL:
     source = Path(__file__).with_name("full_search.c")
     with tempfile.TemporaryDirectory() as folder:
         target = f"{folder}/full_search.so"
-        flags = ["-O3", "-march=native", "-fopenmp", "-fPIC", "-shared"]
-        command = ["cc", *flags, "-o", target, str(source), "-lavutil"]
+        flags = ["-std=gnu23", "-O3", "-march=native", "-fopenmp", "-fPIC", "-shared"]
+        compiler = shlex.split(os.environ.get("CC", "cc"))
+        command = [*compiler, *flags, "-o", target, str(source), "-lavutil"]
         build = subprocess.run(command, capture_output=True, text=True, check=False)
         if build.returncode != 0:
             raise UnavailableError(f"install libavutil-dev ({build.stderr.splitlines()[0]})")
