@@ -18,8 +18,10 @@ static bool suits(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
     int side = PB_MAX(filter->mask_width, filter->mask_height);
     if (lanes == 4)
         return side <= 3 && (filter->separable || filter->type == PB_F32);
-    if (lanes == 8)
-        return filter->separable && side <= 5;
+    if (lanes == 8) {
+        bool folds = pb_PossibleFolds(filter).column && pb_HasSeparateAdders(plan->device);
+        return filter->separable && side <= (folds || filter->channels <= 2 ? 5 : 3);
+    }
     if (!filter->separable || (filter->type == PB_U8 && filter->channels == 1))
         return side <= 7;
     if (filter->type != PB_U8 && filter->channels > 2 && pb_HasAmdCores(plan->device))
