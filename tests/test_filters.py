@@ -113,6 +113,9 @@ def mirrored(random, taps, sign):
         ("march,unrolled=0", "f16", 2, (4, -1), (7, 1)),
         ("march,unrolled=1,block_rows=6", "u8", 1, (5, 1), (4, -1)),
         ("march,unrolled=1,block_rows=4", "f32", 3, (2, 1), (7, 1)),
+        ("panel", "u8", 1, (11, 1), (4, -1)),
+        ("panel,lanes=8", "f16", 1, (8, -1), (9, 1)),
+        ("panel,panel_rows=4,panel_values=128", "f16", 3, (7, 1), (11, -1)),
         ("ring,lanes=16", "f16", 1, (9, 1), (10, -1)),
         ("ring,lanes=8", "f32", 1, (25, 1), (29, -1)),
         ("ring", "u8", 4, (6, -1), (41, 1)),
@@ -143,15 +146,42 @@ def test_bytes_are_folded_into_bytes(agrees, channels, row):
     assert len(np.unique(output)) > 20
 
 
+@pytest.mark.parametrize(
+    ("image_type", "channels", "width", "border"),
+    [
+        ("u8", 1, 1051, "constant"),
+        ("u8", 3, 300, "wrap"),
+        ("u8", 4, 1024, "mirror"),
+        ("f16", 1, 801, "valid"),
+        ("f16", 2, 1024, "reflect"),
+    ],
+)
+def test_panels_read_the_image_or_copies_of_it(agrees, image_type, channels, width, border):
+    """They copy it at its edges, and everywhere if its rows take 4096 bytes."""
+    random = np.random.default_rng(10)
+    masks = [np.float32(weights / weights.sum()) for weights in random.random((2, 9))]
+    for height in (9, 43):
+        image = random.integers(0, 256, (height, width, channels), np.uint8)
+        chosen = ["--settings", "shape=cpu,method=panel"]
+        output = agrees("opencl_tuned", image, masks, Options(border, type=image_type), *chosen)
+        assert len(np.unique(output)) > 20
+
+
 @pytest.mark.parametrize("first", [0, 2.0**-140, 2.0**-30, -0.3, 2.0**12])
 @pytest.mark.parametrize(
-    "tile", ["unrolled=0,tile_vectors=1", "unrolled=0,tile_vectors=4", "unrolled=1"]
+    "method",
+    [
+        "march,unrolled=0,tile_vectors=1",
+        "march,unrolled=0,tile_vectors=4",
+        "march,unrolled=1",
+        "panel",
+    ],
 )
-def test_a_column_may_begin_with_any_weight(agrees, first, tile):
-    """`march` moves that weight into the row, where it can."""
+def test_a_column_may_begin_with_any_weight(agrees, first, method):
+    """These methods move that weight into the row, where they can."""
     image = np.random.default_rng(7).uniform(0, 1e-3, (20, 70)).astype(np.float32)
     masks = [np.float32([0.7, 2.0**10, 0.1]), np.float32([first, 0.9, first])]
-    chosen = ["--settings", f"shape=cpu,method=march,{tile},fold=1"]
+    chosen = ["--settings", f"shape=cpu,method={method},fold=1"]
     output = agrees("opencl_tuned", image, masks, Options(type="f16"), *chosen)
     assert np.isfinite(output).all()
 
@@ -176,8 +206,11 @@ def test_blocks_of_rows_cover_any_height(agrees, method, border):
         ("conv2d", "f32", "3x7", {"method": "ring"}),
         ("conv2d", "f16", "3", {"method": "direct"}),
         ("conv2d", "u8", "3", {"method": "ring"}),
-        ("separable-conv", "u8", "5", {"method": "march", "unrolled": "1"}),
-        ("separable-conv", "f16", "6", {"method": "ring", "tile_rows": "3"}),
+        ("separable-conv", "u8", "4", {"method": "march", "unrolled": "1"}),
+        ("separable-conv", "u8", "5", {"method": "panel"}),
+        ("separable-conv", "f16", "3x8", {"method": "panel"}),
+        ("separable-conv", "f16", "9", {"method": "ring", "tile_rows": "3"}),
+        ("separable-conv", "f32", "6", {"method": "ring"}),
     ],
 )
 def test_eight_lanes_have_their_own_methods(executable, name, image_type, mask, expected):
@@ -320,6 +353,7 @@ def test_every_half_survives_a_round_trip(agrees):
         ("conv2d", "opencl_tuned", "shape=cpu,method=direct,lanes=4,tile_rows=6,stream=1"),
         ("conv2d", "opencl_tuned", "shape=cpu,method=fft,lanes=4"),
         ("separable-conv", "opencl_tuned", "shape=cpu,method=march,stream=1,items_per_core=8"),
+        ("separable-conv", "opencl_tuned", "shape=cpu,method=panel,lanes=4,items_per_core=16"),
     ],
 )
 def test_other_settings(serve, name, version, chosen):

@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-#define METHOD_NAMES "march direct fft ring"
-static const pb_CpuMethod *const methods[] = {&pb_cpu_march, &pb_cpu_direct, &pb_cpu_fft,
-                                              &pb_cpu_ring};
+#define METHOD_NAMES "panel march direct fft ring"
+static const pb_CpuMethod *const methods[] = {&pb_cpu_panel, &pb_cpu_march, &pb_cpu_direct,
+                                              &pb_cpu_fft, &pb_cpu_ring};
 
 /* The first that suits, else the last. */
 static int best_method(const pb_Filter *filter, const pb_Plan *plan, int lanes) {

@@ -1,4 +1,4 @@
-/* The CPU shape of `opencl_tuned`: four methods that share one kernel, kernels/filter_cpu.cl. */
+/* The CPU shape of `opencl_tuned`: five methods that share one kernel, kernels/filter_cpu.cl. */
 #ifndef PB_TUNED_CPU_H
 #define PB_TUNED_CPU_H
 
@@ -28,21 +28,24 @@ typedef struct {
     pb_CpuShape (*plan)(const pb_Filter *filter, int lanes, pb_Plan *plan);
 } pb_CpuMethod;
 
-extern const pb_CpuMethod pb_cpu_march, pb_cpu_direct, pb_cpu_fft, pb_cpu_ring;
+extern const pb_CpuMethod pb_cpu_panel, pb_cpu_march, pb_cpu_direct, pb_cpu_fft, pb_cpu_ring;
 
 /* A filter's symmetries, or 0 for a pass that is not folded. */
 typedef struct {
     int row, column;
 } pb_Folds;
 
-/* Whether every weight is zero, or has a size in this range. */
-bool pb_WeightsWithin(const pb_Filter *filter, float least, float most);
-
 pb_Folds pb_PossibleFolds(const pb_Filter *filter);
 
 /* Declares the setting `fold`, and defines and returns the folds that it leaves. `pays` is
  * whether the method gains by them, given separate adders. */
 pb_Folds pb_SetFolds(const pb_Filter *filter, pb_Plan *plan, pb_Folds folds, bool pays);
+
+/* How many weights there are, without those that the folds repeat. */
+int pb_DistinctWeights(const pb_Filter *filter, pb_Folds folds);
+
+/* Whether the kernels may have UNIT_COLUMN. */
+bool pb_CanHaveUnitColumn(const pb_Filter *filter);
 
 void pb_PlanTunedCpuFilter(const pb_Filter *filter, pb_Plan *plan);
 

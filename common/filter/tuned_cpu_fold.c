@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-bool pb_WeightsWithin(const pb_Filter *filter, float least, float most) {
+/* Whether every weight is zero, or has a size in this range. */
+static bool weights_within(const pb_Filter *filter, float least, float most) {
     for (int tap = 0; tap < filter->taps; tap++) {
         float size = fabsf(filter->weights[tap]);
         if (size != 0 && !(size >= least && size <= most))
@@ -18,9 +19,22 @@ bool pb_WeightsWithin(const pb_Filter *filter, float least, float most) {
  * and what the halved sums lose to denormals is well within the error bound. The sum of two f32
  * pixels could overflow where their weighted sum does not. */
 pb_Folds pb_PossibleFolds(const pb_Filter *filter) {
-    if (!pb_WeightsWithin(filter, 0x1p-125f, 0x1p20f))
+    if (!weights_within(filter, 0x1p-125f, 0x1p20f))
         return (pb_Folds){0, 0};
     return (pb_Folds){filter->type == PB_F32 ? 0 : filter->row_symmetry, filter->column_symmetry};
+}
+
+int pb_DistinctWeights(const pb_Filter *filter, pb_Folds folds) {
+    return filter->taps - (folds.row ? filter->mask_width / 2 : 0) -
+           (folds.column ? filter->mask_height / 2 : 0);
+}
+
+/* Moving the column's first weight into the row rounds each weight once more. The error bound has
+ * room for that, but wider results would show it where whole weights give whole sums. With such
+ * weights and pixels, no product overflows or is denormal. */
+bool pb_CanHaveUnitColumn(const pb_Filter *filter) {
+    return filter->separable && filter->type != PB_F32 && filter->out_type == filter->type &&
+           filter->weights[filter->mask_width] != 0 && weights_within(filter, 0x1p-30f, 0x1p20f);
 }
 
 pb_Folds pb_SetFolds(const pb_Filter *filter, pb_Plan *plan, pb_Folds folds, bool pays) {

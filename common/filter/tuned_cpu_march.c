@@ -49,18 +49,9 @@ static int default_block_rows(const pb_Filter *filter, bool unrolled) {
     return filter->type == PB_U8 ? 16 : 6;
 }
 
-/* Moving the column's first weight into the row rounds each weight once more. The error bound has
- * room for that, but wider results would show it where whole weights give whole sums. With such
- * weights and pixels, no product overflows or is denormal. */
-static bool can_have_unit_column(const pb_Filter *filter) {
-    return filter->separable && filter->type != PB_F32 && filter->out_type == filter->type &&
-           filter->weights[filter->mask_width] != 0 && pb_WeightsWithin(filter, 0x1p-30f, 0x1p20f);
-}
-
 static pb_CpuShape plan_march(const pb_Filter *filter, int lanes, pb_Plan *plan) {
     pb_Folds folds = pb_SetFolds(filter, plan, pb_PossibleFolds(filter), true);
-    int weights = filter->taps - (folds.row ? filter->mask_width / 2 : 0) -
-                  (folds.column ? filter->mask_height / 2 : 0);
+    int weights = pb_DistinctWeights(filter, folds);
     bool unrolled = filter->separable && pb_IntegerSetting(plan, "unrolled", "0 1", lanes == 8);
     int vectors = pb_IntegerSetting(plan, "tile_vectors", "1 2 4",
                                     default_tile_vectors(filter, lanes, weights, unrolled));
@@ -72,7 +63,7 @@ static pb_CpuShape plan_march(const pb_Filter *filter, int lanes, pb_Plan *plan)
     pb_Define(plan, "BLOCK_ROWS", rows);
     pb_Define(plan, "UNROLLED", unrolled);
     /* Weights that are not held would be divided again at every use. */
-    bool unit_column = can_have_unit_column(filter);
+    bool unit_column = pb_CanHaveUnitColumn(filter);
     int held = unit_column || unrolled
                    ? weights
                    : PB_CLAMP(free_registers(filter, lanes, vectors), 0, weights);

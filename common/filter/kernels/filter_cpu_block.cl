@@ -1,13 +1,15 @@
 /* A block of rows that is read straight from the image, and the copies that stand for it at the
- * image's edges. `march` and `direct` walk across such blocks, and first define these:
+ * image's edges. `march`, `direct` and `panel` walk across such blocks, and first define these:
  *
  * BLOCK_ROWS  Rows that a block reads
  * STEP_ROWS   From one block to the next
- * LAG         Rows that are read before the first result is complete */
+ * LAG         Rows that are read before the first result is complete
+ * SPAN        Values that are copied of each row, if not those that one tile reads */
 #include "filter_cpu.cl"
 
-/* The values that a tile reads in a row, as whole vectors. */
+#ifndef SPAN
 #define SPAN ((TILE_VALUES + REACH + LANES - 1) / LANES * LANES)
+#endif
 
 /* A way through the next block, in bytes: its start, and steps for each value and row of this one.
  */
@@ -66,9 +68,7 @@ INLINE void copy_span(INPUT input, Band band, global const Value *row, int from,
                       global Value *copy) {
     int start = row ? row - input + from : -1;
     if (start >= 0 && start <= band.slice_rows * input_values(band) - SPAN) {
-#pragma unroll
-        for (int i = 0; i < SPAN; i += LANES)
-            copy_values(input + start + i, copy + i);
+        copy_values(input + start, copy, SPAN);
     } else {
 #pragma clang loop vectorize(disable) unroll(disable)
         for (int i = 0; i < SPAN; i++)

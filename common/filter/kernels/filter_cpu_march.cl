@@ -18,7 +18,7 @@
 #define CARRIED_VECTORS (LAG * TILE_VECTORS)
 
 #include "filter_cpu_block.cl"
-#include "filter_cpu_march_weights.cl"
+#include "filter_cpu_march_row.cl"
 
 #if UNROLLED
 #include "filter_cpu_march_unrolled.cl"
@@ -30,10 +30,8 @@ NEEDS_SCRATCH((BLOCK_ROWS * SPAN) + (LAG * STRIP));
 
 INLINE void filter_strip(INPUT input, Weights weights, global Result *output, Band band,
                          Strip strip, global float *scratch) {
-    Mask mask = {.all = weights};
-#pragma unroll
-    for (int weight = 0; weight < HELD_WEIGHTS; weight++)
-        mask.held[weight] = read_weight(weights, weight);
+    Mask mask;
+    hold_weights(&mask, weights);
     global Floats *carries = (global Floats *)(scratch + BLOCK_ROWS * SPAN);
     for (int i = 0; i < (strip.values + TILE_VALUES - 1) / TILE_VALUES * CARRIED_VECTORS; i++)
         carries[i] = 0.0f;

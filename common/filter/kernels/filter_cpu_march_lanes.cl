@@ -7,13 +7,12 @@ typedef Value Source;
 #define read_source read_values
 #include "filter_cpu_row.cl"
 
-#if defined(X86) && TYPE == U8 && OUT_TYPE == U8 && TILE_VECTORS == 4
-/* Vector `i` has byte `i` of every word. One byte further on it is vector `i + 1`, so all
+#ifdef CAN_DEAL_BYTES
+/* Bytes are dealt out, so one byte further on, vector `i` is vector `i + 1`. All
  * the taps of a row need only REACH + 4 vectors, and each takes one cheap mask. */
 INLINE Floats read_vector(global const Value *values, int i, int u) {
     int first = i + u * CHANNELS, start = min(first, REACH);
-    Words words = *(global const UnalignedWords *)(values + start);
-    return __builtin_convertvector(words >> 8 * (first - start) & 255, Floats);
+    return read_dealt_bytes(values + start, first - start);
 }
 
 #if ROW_SYMMETRY > 0 && CHANNELS > 2
@@ -36,13 +35,7 @@ INLINE Floats read_term(global const Value *values, int i, int u) {
 }
 #endif
 
-INLINE void store_vectors(const Floats sums[TILE_VECTORS], global Result *results) {
-    typedef char Bytes __attribute__((vector_size(4 * LANES)));
-#define TRANSPOSED(lane) 0x0c080400, 0x0d090501, 0x0e0a0602, 0x0f0b0703
-    Bytes bytes =
-        X86(pshufb)(AS(Bytes, pack_bytes(sums)), AS(Bytes, (Words)(EACH_PART(TRANSPOSED))));
-    STORE(AS(Words, bytes), (global Words *)results);
-}
+#define store_vectors store_dealt_bytes
 #else
 INLINE Floats read_vector(global const Value *values, int i, int u) {
 #if defined(STRADDLE) && TYPE == F16 && SEPARABLE && MASK_WIDTH <= 3 && CHANNELS > 2

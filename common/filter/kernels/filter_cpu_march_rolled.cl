@@ -32,11 +32,8 @@ INLINE void add_row(Sums sums, global const Value *values, const Mask *mask) {
 INLINE void fold_row(Sums sums, global const Value *values, const Mask *mask) {
     Floats sum = -0.0f;
 #pragma unroll
-    for (int v = (MASK_HEIGHT - 1) / 2; v >= 0; v--) {
-        Floats upper = sums[MASK_HEIGHT - 1 - v][0], lower = sums[v][0];
-        sum += column_weight(mask, v) *
-               (v < MASK_HEIGHT / 2 ? FOLDED(upper, lower, COLUMN_SYMMETRY) : upper);
-    }
+    for (int v = COLUMN_WEIGHTS - 1; v >= 0; v--)
+        sum += column_weight(mask, v) * column_term(sums[MASK_HEIGHT - 1 - v][0], sums[v][0], v);
 #pragma unroll
     for (int v = MASK_HEIGHT - 1; v > 0; v--)
         sums[v][0] = sums[v - 1][0];

@@ -16,12 +16,11 @@ INLINE Floats filtered_at(const Filtered *filtered, int row, int i) {
 INLINE void sum_column(Floats sums[TILE_VECTORS], const Filtered *filtered, int top,
                        const Mask *mask) {
 #pragma unroll
-    for (int v = 0; v < (FOLDS_COLUMN ? (MASK_HEIGHT + 1) / 2 : MASK_HEIGHT); v++)
+    for (int v = 0; v < COLUMN_WEIGHTS; v++)
 #pragma unroll
         for (int i = 0; i < TILE_VECTORS; i++) {
-            Floats term = filtered_at(filtered, top + v, i);
-            if (FOLDS_COLUMN && v < MASK_HEIGHT / 2)
-                term = FOLDED(term, filtered_at(filtered, top + LAG - v, i), COLUMN_SYMMETRY);
+            Floats term = column_term(filtered_at(filtered, top + v, i),
+                                      filtered_at(filtered, top + LAG - v, i), v);
             sums[i] = (v > 0 ? sums[i] : -0.0f) + column_weight(mask, v) * term;
         }
 }

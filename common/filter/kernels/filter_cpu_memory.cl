@@ -48,8 +48,15 @@ INLINE Floats read_values(global const Value *values) {
 #endif
 }
 
-INLINE void copy_values(global const Value *source, global Value *target) {
-    *(global Values *)target = *(global const Values *)source;
+/* `count` is a multiple of LANES. */
+INLINE void copy_values(global const Value *source, global Value *target, const int count) {
+    const int step = sizeof(Words) / sizeof(Value), whole = count / step * step;
+#pragma unroll
+    for (int i = 0; i < whole; i += step)
+        *(global UnalignedWords *)(target + i) = *(global const UnalignedWords *)(source + i);
+#pragma unroll
+    for (int i = whole; i < count; i += LANES)
+        *(global Values *)(target + i) = *(global const Values *)(source + i);
 }
 
 /* These bring a line into the second cache, and the first. The address need not be valid. */
@@ -65,9 +72,13 @@ INLINE void prefetch_near(global const void *address) {
 #define read_floats(floats) LOAD_LANES(floats)
 #define store_floats(values, floats) STORE_LANES(values, floats)
 #define read_values(values) load_values(values)
-#define copy_values(source, target) STORE_LANES(LOAD_LANES(source), target)
 #define prefetch_line(address) (void)(address)
 #define prefetch_near(address) (void)(address)
+
+INLINE void copy_values(global const Value *source, global Value *target, const int count) {
+    for (int i = 0; i < count; i += LANES)
+        STORE_LANES(LOAD_LANES(source + i), target + i);
+}
 #endif
 
 #if defined(X86) && OUT_TYPE == U8
@@ -116,3 +127,21 @@ INLINE void store_tile_row(const Floats sums[TILE_VECTORS], global Result *resul
         store_vector(sums[i], results + i * LANES);
 #endif
 }
+
+#if defined(X86) && TYPE == U8 && OUT_TYPE == U8 && TILE_VECTORS == 4
+/* A tile's row can be dealt out to its vectors like cards, so that vector `i` has byte `i` of every
+ * word. */
+#define CAN_DEAL_BYTES
+
+INLINE Floats read_dealt_bytes(global const Value *values, int i) {
+    return __builtin_convertvector(*(global const UnalignedWords *)values >> 8 * i & 255, Floats);
+}
+
+INLINE void store_dealt_bytes(const Floats sums[TILE_VECTORS], global Result *results) {
+    typedef char Bytes __attribute__((vector_size(4 * LANES)));
+#define TRANSPOSED(lane) 0x0c080400, 0x0d090501, 0x0e0a0602, 0x0f0b0703
+    Bytes bytes =
+        X86(pshufb)(AS(Bytes, pack_bytes(sums)), AS(Bytes, (Words)(EACH_PART(TRANSPOSED))));
+    STORE(AS(Words, bytes), (global Words *)results);
+}
+#endif

@@ -1,5 +1,5 @@
-/* Reading the values under a row of weights, for `march` and `ring`. The file that includes this
- * one first defines `Source`, which is what it reads, and `read_source`, which gives a vector of
+/* Reading the values under a row of weights, for all methods but `fft` and `direct`. The including
+ * file first defines `Source`, which is what it reads, and `read_source`, which gives a vector of
  * that as floats.
  *
  * ROW_SYMMETRY  1 where the row's opposite weights are equal, -1 where they cancel, and 0 for no
@@ -13,11 +13,16 @@ INLINE float scaled_for_folding(float weight, bool in_column) {
     return weight * (in_column ? 2.0f : 0.5f);
 }
 
+#ifdef X86
+/* The vector that begins between two that begin two values apart. */
+#define ONE_APART(lane) lane + 1, lane + 2, LANES + lane + 1, LANES + lane + 2
+#define BETWEEN(before, after) __builtin_shufflevector(before, after, EACH_PART(ONE_APART))
+#endif
+
 #if defined(X86) && LANES == 16 && CHANNELS <= 2
 /* With AVX-512, an unaligned load or a conversion costs more than a shuffle within 128 bits. So a
  * vector is made from those that begin one value to either side of it, and these from those two to
  * either side. */
-#define ONE_APART(lane) lane + 1, lane + 2, LANES + lane + 1, LANES + lane + 2
 #define TWO_APART(lane) lane + 2, lane + 3, LANES + lane, LANES + lane + 1
 
 INLINE Floats read_even(global const Source *values, int x) {
@@ -30,8 +35,7 @@ INLINE Floats read_even(global const Source *values, int x) {
 INLINE Floats read_shifted(global const Source *values, int x) {
     if (x % 2 == 0 || x == REACH)
         return read_even(values, x);
-    return __builtin_shufflevector(read_even(values, x - 1), read_even(values, x + 1),
-                                   EACH_PART(ONE_APART));
+    return BETWEEN(read_even(values, x - 1), read_even(values, x + 1));
 }
 #else
 #define read_shifted(values, x) read_source((values) + (x))

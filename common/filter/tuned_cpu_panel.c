@@ -1,0 +1,57 @@
+/* The CPU shape's method for separable filters of middling length. kernels/filter_cpu_panel.cl has
+ * the picture. */
+#include "tuned_cpu.h"
+
+enum { LONGEST_SIDE = 11, CACHE_WAY = 4096, MOST_RIVALS = 6 };
+
+/* Floats would fill the first cache twice as fast, and their column could not be folded. */
+static bool fits(const pb_Filter *filter, const pb_Device *) {
+    return filter->separable && filter->type != PB_F32 &&
+           PB_MAX(filter->mask_width, filter->mask_height) <= LONGEST_SIDE;
+}
+
+/* Shorter filters do not repay a second pass. Unfolded, the weights of longer ones crowd the window
+ * out of the registers. */
+static bool suits(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
+    pb_Folds possible = pb_PossibleFolds(filter);
+    bool folds = possible.row && possible.column && pb_HasSeparateAdders(plan->device);
+    int side = PB_MAX(filter->mask_width, filter->mask_height);
+    return lanes == 8 && side >= (folds && filter->type == PB_F16 ? 6 : 5) && (folds || side <= 8);
+}
+
+/* Lines that are a multiple of CACHE_WAY apart are rivals for one set of the first cache. The
+ * column pass comes back to each line several times, so there must be room for them all. */
+static bool rows_crowd_cache(const pb_Filter *filter, int rows) {
+    int size = filter->width * filter->channels * (int)pb_types[filter->type].size, rivals = 0;
+    for (int row = 0; row < rows; row++)
+        rivals += (row * size + PB_CACHE_LINE - 1) % CACHE_WAY < 2 * PB_CACHE_LINE - 1;
+    return rivals > MOST_RIVALS;
+}
+
+static pb_CpuShape plan_panel(const pb_Filter *filter, int lanes, pb_Plan *plan) {
+    pb_Folds folds = pb_SetFolds(filter, plan, pb_PossibleFolds(filter), true);
+    int rows = pb_IntegerSetting(plan, "panel_rows", "4 8 12 16", 8);
+    int values = pb_IntegerSetting(plan, "panel_values", "128 256 384 512", 256);
+    int block_rows = rows + filter->mask_height - 1;
+    int span = values + PB_ROUND_UP(pb_FilterReach(filter), PB_TILE_VECTORS * lanes);
+    plan->source = "filter_cpu_panel.cl";
+    pb_Define(plan, "PANEL_ROWS", rows);
+    pb_Define(plan, "PANEL_VALUES", values);
+    pb_Define(plan, "ALWAYS_COPIES", rows_crowd_cache(filter, block_rows));
+    pb_Define(plan, "UNIT_COLUMN", pb_CanHaveUnitColumn(filter));
+    pb_Define(plan, "HELD_WEIGHTS", pb_DistinctWeights(filter, folds));
+    return (pb_CpuShape){
+        .tile_vectors = PB_TILE_VECTORS,
+        .grain_values = PB_CACHE_LINE,
+        .grain_rows = rows,
+        .strip = PB_MAX_IMAGE_SIDE * PB_MAX_CHANNELS,
+        .strip_grain = PB_CACHE_LINE,
+        .scratch_floats = (rows + block_rows) * span,
+        .worthwhile = 16384 + 8192 * filter->mask_height,
+        .row_cost = 128,
+        .halo_cost = 0.25,
+        .can_fetch_results = filter->out_type != PB_U8,
+    };
+}
+
+const pb_CpuMethod pb_cpu_panel = {fits, suits, plan_panel};
