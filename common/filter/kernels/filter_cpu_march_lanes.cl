@@ -8,8 +8,8 @@ typedef Value Source;
 #include "filter_cpu_row.cl"
 
 #ifdef CAN_DEAL_BYTES
-/* Bytes are dealt out, so one byte further on, vector `i` is vector `i + 1`. All
- * the taps of a row need only REACH + 4 vectors, and each takes one cheap mask. */
+/* Bytes are dealt out, so one byte further on, vector `i` is vector `i + 1`. All the taps of a
+ * row need only REACH + 4 vectors, and each takes one cheap mask. */
 INLINE Floats read_vector(global const Value *values, int i, int u) {
     int first = i + u * CHANNELS, start = min(first, REACH);
     return read_dealt_bytes(values + start, first - start);

@@ -13,7 +13,7 @@
  * Where conversions and a unit column keep the adders busy, the multipliers take both. */
 #define SPLITS_ENDS (ROW_SYMMETRY && UNIT_COLUMN && MASK_WIDTH > 3 && !FOLDS_COLUMN && !ADDS_BYTES)
 
-/* Adding to -0 changes nothing, so it begins with a product. */
+/* Vector `i` of the row pass. Adding to -0 changes nothing, so it begins with a product. */
 INLINE Floats filter_vector(global const Value *values, int i, const Mask *mask) {
     Floats sums[2] = {-0.0f, -0.0f};
 #pragma unroll

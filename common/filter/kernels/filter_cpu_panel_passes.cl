@@ -41,17 +41,10 @@ INLINE void filter_column(global const Value *source, size_t pitch, size_t vecto
 }
 
 INLINE Floats read_vector(global const float *values, int i, int u) {
-    if (HANDS > 1) {
-        const int x = i + u * CHANNELS;
-        return read_floats(values + x % HANDS * (SPAN / HANDS) + x / HANDS);
-    }
-    values += i * LANES;
-#if defined(X86) && LANES == 8 && CHANNELS == 1
-    /* Loads and shuffles both run short, so each makes half of the odd taps' vectors. */
-    if (u % 2 && u < MASK_WIDTH / 2)
-        return BETWEEN(read_floats(values + u - 1), read_floats(values + u + 1));
-#endif
-    return read_shifted(values, u * CHANNELS);
+    if (HANDS == 1)
+        return read_shifted(values + i * LANES, u * CHANNELS);
+    const int x = i + u * CHANNELS;
+    return read_floats(values + x % HANDS * (SPAN / HANDS) + x / HANDS);
 }
 
 /* The row pass for one row of a tile. A vector at a time, and from the middle outwards, it needs

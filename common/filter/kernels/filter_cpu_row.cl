@@ -1,6 +1,6 @@
-/* Reading the values under a row of weights, for all methods but `fft` and `direct`. The including
- * file first defines `Source`, which is what it reads, and `read_source`, which gives a vector of
- * that as floats.
+/* Reading the values under a row of weights, for `panel`, `march` and `ring`. The including file
+ * first defines `Source`, which is what it reads, and `read_source`, which gives a vector of that
+ * as floats.
  *
  * ROW_SYMMETRY  1 where the row's opposite weights are equal, -1 where they cancel, and 0 for no
  *               folding */
@@ -36,6 +36,13 @@ INLINE Floats read_shifted(global const Source *values, int x) {
     if (x % 2 == 0 || x == REACH)
         return read_even(values, x);
     return BETWEEN(read_even(values, x - 1), read_even(values, x + 1));
+}
+#elif defined(X86) && CHANNELS == 1
+/* With AVX2, loads and shuffles both run short, so each makes half of the odd taps' vectors. */
+INLINE Floats read_shifted(global const Source *values, int x) {
+    if (x % 2 == 0 || x >= MASK_WIDTH / 2)
+        return read_source(values + x);
+    return BETWEEN(read_source(values + x - 1), read_source(values + x + 1));
 }
 #else
 #define read_shifted(values, x) read_source((values) + (x))
