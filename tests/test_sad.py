@@ -63,6 +63,7 @@ def plain(version, mode, search_range, white, marks=()):
         *[plain(version, "vectors", 3, 65535) for version in VECTOR_VERSIONS],
         *[plain("cpu", mode, reach, 255) for mode in ("table", "vectors") for reach in (1, 20)],
         tuned("table", 5, 255, "shape=cpu,lanes=2,window_rows=4,streaming=1"),
+        tuned("vectors", 2, 255, "shape=cpu,lanes=2,batches=2"),
         tuned("table", 3, 255, "shape=gpu"),
         tuned("vectors", 3, 255, "shape=gpu"),
         tuned("table", 1, 255, "shape=cpu,lanes=8", slow),

@@ -24,11 +24,18 @@ static int choose_window_rows(const sad_Problem *sad, pb_Plan *plan, int lanes) 
 
 /* Writing past the cache saves reading each line first, but is slower while most of the table fits.
  * A core that waits for memory drops some prefetches, so near that size it pays to repeat them. */
-static void choose_stores(const sad_Problem *sad, pb_Plan *plan) {
+static bool choose_stores(const sad_Problem *sad, pb_Plan *plan) {
     uint64_t size = sad_result_size(sad, sad->rows, plan->layout), half = plan->device->cache / 2;
     int streaming = pb_IntegerSetting(plan, "streaming", "0 1", size > 3 * half);
     pb_Define(plan, "STREAMING", streaming);
     pb_Define(plan, "PREFETCHES", size > half ? 2 : 1);
+    return streaming;
+}
+
+/* A work-item that streams ends by waiting for its stores, which a short search does not repay. */
+static int choose_batches(const sad_Problem *sad, pb_Plan *plan, bool streaming) {
+    int builtin = !streaming || sad->span > 2 * SAD_SIDE ? 1 : 8;
+    return pb_IntegerSetting(plan, "batches", "1 2 4 8", builtin);
 }
 
 void sad_plan_cpu(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *plan) {
@@ -37,13 +44,16 @@ void sad_plan_cpu(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *pla
     pb_Define(plan, "LANES", lanes);
     pb_Define(plan, "WINDOW_ROWS", choose_window_rows(sad, plan, lanes));
     pb_Define(plan, "TABLE", sad->mode == SAD_TABLE);
+    bool streaming = false;
     if (sad->mode == SAD_TABLE) {
         plan->layout = (pb_Layout){SAD_INTERLEAVED, lanes};
-        choose_stores(sad, plan);
+        streaming = choose_stores(sad, plan);
     }
+    int batches = choose_batches(sad, plan, streaming);
+    pb_Define(plan, "BATCHES", batches);
     pb_Argument result = sad_add_result(sad, plan);
     pb_AddLaunch(plan, (pb_Launch){.kernel = "search_lanes",
-                                   .global = {PB_DIVIDE_UP(macroblocks, lanes)},
+                                   .global = {PB_DIVIDE_UP(macroblocks, lanes * batches)},
                                    .local = {1},
                                    .needs_local = true,
                                    .arguments = {result, inputs->frame, inputs->reference,

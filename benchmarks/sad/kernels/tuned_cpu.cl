@@ -1,7 +1,7 @@
-/* The search on a CPU. A work-item takes LANES macroblocks, one in each lane of a SIMD vector, so
+/* The search on a CPU. A batch is LANES macroblocks, one in each lane of a SIMD vector, so
  * no lane is idle at any range and every load is aligned.
  *
- * It copies the reference around them into a window that has, for every pixel, a vector of
+ * A work-item copies the reference around them into a window that has, for every pixel, a vector of
  * the four columns that start there:
  *
  *                      lane 0         lane 1
@@ -15,6 +15,7 @@
  * TABLE        1 for the table, 0 for vectors
  * DEEP         whether pixels may be above 255; for vectors only
  * LANES        2, 4 or 8
+ * BATCHES      how many a work-item takes, one after another
  * WINDOW_ROWS  rows of offsets that the window covers at a time; a multiple of 4
  * STREAMING    whether the table is written past the cache
  * PREFETCHES   if not, how many times each of its lines is asked for ahead */
@@ -182,10 +183,10 @@ INLINE void search_window(Sink *sink, Stored pixels[][4], Picture reference, con
     }
 }
 
-__kernel void search_lanes(__global int *result, __global const uint4 *frame,
-                           __global const uint4 *reference, int columns, int macroblocks, int above,
-                           int height) {
-    int first = get_global_id(0) * LANES;
+/* Searches the LANES macroblocks of one batch. */
+INLINE void search_batch(int batch, __global int *result, __global const uint4 *frame,
+                         Picture reference, int macroblocks, int above) {
+    const int first = batch * LANES, columns = reference.width / 2;
     Corners corners;
     for (int lane = 0; lane < LANES; lane++) {
         int macroblock = min(first + lane, macroblocks - 1);
@@ -197,19 +198,30 @@ __kernel void search_lanes(__global int *result, __global const uint4 *frame,
     corners.y.numbers += above;
 
 #if TABLE
-    Sink sink = (__global Vector *)result + get_global_id(0) * STEPS * BLOCKS;
+    Sink sink = (__global Vector *)result + (size_t)batch * STEPS * BLOCKS;
 #else
     Sink sink;
     for (int block = 0; block < BLOCKS; block++)
         clear_best(&sink.best[block]);
 #endif
     for (int top = 0; top < SPAN; top += WINDOW_ROWS)
-        search_window(&sink, pixels, (Picture){reference, 2 * columns, height}, &corners, top,
-                      min(SPAN - top, WINDOW_ROWS));
-#if TABLE
-    END_STREAMING();
-#else
+        search_window(&sink, pixels, reference, &corners, top, min(SPAN - top, WINDOW_ROWS));
+#if !TABLE
     for (int lane = 0; lane < min(LANES, macroblocks - first); lane++)
         write_vectors(&sink, lane, result + (size_t)(first + lane) * BLOCKS * 3);
+#endif
+}
+
+__kernel void search_lanes(__global int *result, __global const uint4 *frame,
+                           __global const uint4 *reference, int columns, int macroblocks, int above,
+                           int height) {
+    const int first = get_global_id(0) * BATCHES;
+#pragma unroll 1
+    for (int batch = first; batch < first + BATCHES && batch * LANES < macroblocks; batch++)
+        search_batch(batch, result, frame, (Picture){reference, 2 * columns, height}, macroblocks,
+                     above);
+#if TABLE
+    if (STREAMING)
+        END_STREAMING();
 #endif
 }

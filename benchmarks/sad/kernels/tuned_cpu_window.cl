@@ -32,7 +32,7 @@ INLINE void read_quads(Stored quads[2], Picture picture, const Corners *corners,
     for (int lane = 0; lane < LANES; lane++) {
         __global const uint4 *run = picture.runs + places.words[2 * lane];
         runs[lane % 2].parts[lane / 2] = *run;
-        /* For the next work-item, as the hardware tracks too few rows. */
+        /* For the next batch, as the hardware tracks too few rows. */
         if (x == 1 && lane % 2)
             fetch_early(run + 2 * LANES + MARGIN_RUNS);
     }
