@@ -150,6 +150,7 @@ def test_bytes_are_folded_into_bytes(agrees, channels, row):
     ("image_type", "channels", "width", "border"),
     [
         ("u8", 1, 1051, "constant"),
+        ("u8", 1, 513, "nearest"),
         ("u8", 3, 300, "wrap"),
         ("u8", 4, 1024, "mirror"),
         ("f16", 1, 801, "valid"),
@@ -217,6 +218,34 @@ def test_eight_lanes_have_their_own_methods(executable, name, image_type, mask, 
     case = ["--impl", "opencl_tuned", "--dataset", "random:640x480", "--plan-only"]
     case += ["--type", image_type, "--mask-size", mask, "--settings", "shape=cpu,lanes=8"]
     assert expected.items() <= record_of(executable(name), *case)["settings"].items()
+
+
+@pytest.mark.parametrize(
+    ("image_type", "taps", "method"),
+    [("f16", 5, "march"), ("f16", 11, "panel"), ("u8", 12, "ring")],
+)
+def test_panels_take_longer_filters_where_they_fold(executable, image_type, taps, method):
+    case = ["--impl", "opencl_tuned", "--dataset", "random:640x480", "--plan-only"]
+    case += ["--type", image_type, "--mask-size", taps, "--weights", "symmetric"]
+    record = record_of(executable("separable-conv"), *case, "--settings", "shape=cpu,lanes=8")
+    if "AMD" not in record["device"]["name"]:
+        pytest.skip("only AMD's cores fold by default")
+    assert record["settings"]["method"] == method
+
+
+@pytest.mark.parametrize(("width", "copies"), [(1920, 0), (2048, 1), (4099, 1), (4300, 0)])
+def test_panels_copy_rows_that_crowd_the_cache(executable, width, copies):
+    case = ["--impl", "opencl_tuned", "--dataset", f"random:{width}x40", "--type", "u8"]
+    chosen = ["--settings", "shape=cpu,method=panel", "--plan-only"]
+    record = record_of(executable("separable-conv"), *case, *chosen)
+    assert f"-DALWAYS_COPIES={copies}" in record["build_options"].split()
+
+
+def test_a_tiny_row_comes_before_a_huge_column(agrees):
+    image = np.full((20, 70), 6e4, np.float32)
+    masks = [np.full(6, 1e-37, np.float32), np.full(6, 1e34, np.float32)]
+    chosen = ["--settings", "shape=cpu,lanes=8"]
+    assert np.isfinite(agrees("opencl_tuned", image, masks, Options(type="f16"), *chosen)).all()
 
 
 def test_whole_weights_give_whole_floats(agrees):

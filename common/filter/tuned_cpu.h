@@ -35,6 +35,9 @@ typedef struct {
     int row, column;
 } pb_Folds;
 
+/* Whether all are far from both ends of a float's range, or zero. */
+bool pb_HasModerateWeights(const pb_Filter *filter);
+
 pb_Folds pb_PossibleFolds(const pb_Filter *filter);
 
 /* Declares the setting `fold`, and defines and returns the folds that it leaves. `pays` is

@@ -15,11 +15,15 @@ static bool weights_within(const pb_Filter *filter, float least, float most) {
     return true;
 }
 
-/* Folding a column halves the row's weights and doubles the column's. In this range both are exact,
- * and what the halved sums lose to denormals is well within the error bound. The sum of two f32
- * pixels could overflow where their weighted sum does not. */
+bool pb_HasModerateWeights(const pb_Filter *filter) {
+    return weights_within(filter, 0x1p-125f, 0x1p20f);
+}
+
+/* Folding a column halves the row's weights and doubles the column's. For moderate ones both are
+ * exact, and what the halved sums lose to denormals is well within the error bound. The sum of two
+ * f32 pixels could overflow where their weighted sum does not. */
 pb_Folds pb_PossibleFolds(const pb_Filter *filter) {
-    if (!weights_within(filter, 0x1p-125f, 0x1p20f))
+    if (!pb_HasModerateWeights(filter))
         return (pb_Folds){0, 0};
     return (pb_Folds){filter->type == PB_F32 ? 0 : filter->row_symmetry, filter->column_symmetry};
 }

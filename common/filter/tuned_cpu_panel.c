@@ -11,16 +11,17 @@ static bool fits(const pb_Filter *filter, const pb_Device *) {
 }
 
 /* Shorter filters do not repay a second pass. Unfolded, the weights of longer ones crowd the window
- * out of the registers. */
+ * out of the registers. A huge column could overflow here, and not after a tiny row. */
 static bool suits(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
     pb_Folds possible = pb_PossibleFolds(filter);
     bool folds = possible.row && possible.column && pb_HasSeparateAdders(plan->device);
     int side = PB_MAX(filter->mask_width, filter->mask_height);
-    return lanes == 8 && side >= (folds && filter->type == PB_F16 ? 6 : 5) && (folds || side <= 8);
+    return lanes == 8 && pb_HasModerateWeights(filter) &&
+           side >= (folds && filter->type == PB_F16 ? 6 : 5) && (folds || side <= 8);
 }
 
-/* Lines that are a multiple of CACHE_WAY apart are rivals for one set of the first cache. The
- * column pass comes back to each line several times, so there must be room for them all. */
+/* Rows that are a multiple of CACHE_WAY apart, to within a line, are rivals for one set of the
+ * first cache. The column pass comes back to each line, so there must be room for them all. */
 static bool rows_crowd_cache(const pb_Filter *filter, int rows) {
     int size = filter->width * filter->channels * (int)pb_types[filter->type].size, rivals = 0;
     for (int row = 0; row < rows; row++)

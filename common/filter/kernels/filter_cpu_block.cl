@@ -40,7 +40,7 @@ INLINE void find_block(Block *block, INPUT input, global Result *output, Band ba
         int row = window_row(band, strip.y + y + r);
         block->has_zeros |= row < 0;
         block->sources[r] = row < 0 ? 0 : input + row * input_values(band);
-        /* The first rows complete nothing. They write to the first row, before its own turn. */
+        /* The first rows complete nothing. `march` writes them to row 0, before its turn. */
         block->results[r] = output + (strip.y + max(y + r - LAG, 0)) * band.pitch;
     }
     bool is_whole = strip.values == input_values(band);

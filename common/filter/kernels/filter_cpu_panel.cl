@@ -37,9 +37,9 @@ INLINE void hold_afresh(Mask *mask, Weights volatile weights) {
 INLINE void fill_panel(const Block *block, INPUT input, Band band, int x, int values,
                        Weights weights, global float *panel) {
     global Value *copies = (global Value *)(panel + PANEL_ROWS * SPAN);
-    const int from = x - LEFT_VALUES;
+    const int from = x - LEFT_VALUES, overhang = HANDS - 1; /* Of the last hand's words. */
     bool in_place = !ALWAYS_COPIES && is_one_piece(block, band) && from >= 0 &&
-                    from + SPAN + HANDS - 1 <= input_values(band);
+                    from + SPAN + overhang <= input_values(band);
     if (!in_place)
         copy_edge(block, input, band, x, copies);
     global const Value *source = in_place ? block->sources[0] + from : copies;

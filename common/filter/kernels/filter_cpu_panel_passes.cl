@@ -8,7 +8,7 @@ typedef float Source;
 
 /* A row of the panel is dealt out to HANDS runs: with four, the first has values 0, 4, 8 and so on.
  * One value further on is then the same place in the next run, so a tile's vectors share most of
- * their loads. Bytes come in that order for nothing. With 2 or 4 channels it would share less than
+ * their loads. Bytes come in that order at no cost. With 2 or 4 channels it would share less than
  * the plain order does. */
 #if defined(CAN_DEAL_BYTES) && CHANNELS % 2
 #define HANDS 4

@@ -8,7 +8,8 @@
 #define ROW_WEIGHTS (ROW_SYMMETRY ? (MASK_WIDTH + 1) / 2 : MASK_WIDTH)
 
 /* The sum of two rows must not overflow where neither does. So before a folded column the row pass
- * gives half its result, and the column makes that good. */
+ * gives half its result, and the column makes that good. `panel`, which shares its weights
+ * with `march`, neither needs nor minds this. */
 INLINE float scaled_for_folding(float weight, bool in_column) {
     return weight * (in_column ? 2.0f : 0.5f);
 }
