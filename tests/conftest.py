@@ -12,9 +12,12 @@ import subprocess
 import sys
 import tempfile
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
+from filter_cases import PASSED, benchmark_for, flags, once, outcome, saved
+from parboil_tools.oracle.filter import allowed
 from processes import C_COMPILER, ROOT, build_lock, environment, launch
 
 PLATFORM = os.environ.get("PARBOIL_TEST_PLATFORM", "default")
@@ -120,3 +123,21 @@ def serve(executable):
     yield lambda benchmark, cases, env=None: [run_case(benchmark, case, env) for case in cases]
     for server in servers.values():
         server.communicate()
+
+
+@pytest.fixture(scope="module")
+def agrees(serve, tmp_path_factory):
+    """Runs a filter, requires that the C verifier and the oracle accept it, and gives it."""
+    folder = tmp_path_factory.mktemp("filter")
+
+    def run(version, image, masks, options, *arguments):
+        inputs = saved(folder, image, masks)
+        case = once(version, *inputs, *flags(options), "-o", folder / "out.npy", *arguments)
+        [record] = serve(benchmark_for(masks), [case])
+        assert outcome(record) == PASSED, case
+        output, expected = np.load(folder / "out.npy"), allowed(image, masks, options)
+        assert (output.shape, output.dtype) == (expected.best.shape, expected.best.dtype)
+        assert not expected.rejects(output).any(), case
+        return output
+
+    return run
