@@ -29,9 +29,16 @@ static bool rows_crowd_cache(const pb_Filter *filter, int rows) {
     return rivals > MOST_RIVALS;
 }
 
+/* A taller panel copies fewer rows twice, but only copies of bytes leave the cache room for it. */
+static int default_rows(const pb_Filter *filter) {
+    const int usual = 8;
+    bool copies = rows_crowd_cache(filter, usual + filter->mask_height - 1);
+    return copies && filter->type == PB_U8 ? 12 : usual;
+}
+
 static pb_CpuShape plan_panel(const pb_Filter *filter, int lanes, pb_Plan *plan) {
     pb_Folds folds = pb_SetFolds(filter, plan, pb_PossibleFolds(filter), true);
-    int rows = pb_IntegerSetting(plan, "panel_rows", "4 8 12 16", 8);
+    int rows = pb_IntegerSetting(plan, "panel_rows", "4 8 12 16", default_rows(filter));
     int values = pb_IntegerSetting(plan, "panel_values", "128 256 384 512", 256);
     int block_rows = rows + filter->mask_height - 1;
     int span = values + PB_ROUND_UP(pb_FilterReach(filter), PB_TILE_VECTORS * lanes);
