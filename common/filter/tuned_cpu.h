@@ -76,6 +76,24 @@ static inline int pb_SetTileRows(pb_Plan *plan, int builtin) {
     return rows;
 }
 
+/* The shape of `direct` and `panel`. Each block gives `rows` rows of results and keeps nothing for
+ * the next, so a strip may be as wide as the image. */
+static inline pb_CpuShape pb_OverlappingBlocks(const pb_Filter *filter, int rows,
+                                               int scratch_floats) {
+    return (pb_CpuShape){
+        .tile_vectors = PB_TILE_VECTORS,
+        .grain_values = PB_CACHE_LINE,
+        .grain_rows = rows,
+        .strip = PB_MAX_IMAGE_SIDE * PB_MAX_CHANNELS,
+        .strip_grain = PB_CACHE_LINE,
+        .scratch_floats = scratch_floats,
+        .worthwhile = 16384 + 8192 * filter->mask_height,
+        .row_cost = 128,
+        .halo_cost = 0.25,
+        .can_fetch_results = filter->out_type != PB_U8,
+    };
+}
+
 /* Room for a copy of what a tile reads in one row, at the image's edge. */
 static inline int pb_EdgeSpan(const pb_Filter *filter, int tile_values) {
     return PB_ROUND_UP(tile_values + pb_FilterReach(filter), PB_LINE_FLOATS);

@@ -19,19 +19,9 @@ static bool suits(const pb_Filter *filter, const pb_Plan *, int lanes) {
 static pb_CpuShape plan_direct(const pb_Filter *filter, int lanes, pb_Plan *plan) {
     int tile_rows = pb_SetTileRows(plan, pb_UsualTileRows(lanes));
     plan->source = "filter_cpu_direct.cl";
-    return (pb_CpuShape){
-        .tile_vectors = PB_TILE_VECTORS,
-        .grain_values = PB_CACHE_LINE,
-        .grain_rows = tile_rows,
-        .strip = PB_MAX_IMAGE_SIDE * PB_MAX_CHANNELS,
-        .strip_grain = PB_CACHE_LINE,
-        .scratch_floats =
-            (filter->mask_height + tile_rows - 1) * pb_EdgeSpan(filter, PB_TILE_VECTORS * lanes),
-        .worthwhile = 16384 + 8192 * filter->mask_height,
-        .row_cost = 128,
-        .halo_cost = 0.25,
-        .can_fetch_results = filter->out_type != PB_U8,
-    };
+    int block_rows = filter->mask_height + tile_rows - 1;
+    return pb_OverlappingBlocks(filter, tile_rows,
+                                block_rows * pb_EdgeSpan(filter, PB_TILE_VECTORS * lanes));
 }
 
 const pb_CpuMethod pb_cpu_direct = {fits, suits, plan_direct};

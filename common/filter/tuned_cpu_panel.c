@@ -48,18 +48,7 @@ static pb_CpuShape plan_panel(const pb_Filter *filter, int lanes, pb_Plan *plan)
     pb_Define(plan, "ALWAYS_COPIES", rows_crowd_cache(filter, block_rows));
     pb_Define(plan, "UNIT_COLUMN", pb_CanHaveUnitColumn(filter));
     pb_Define(plan, "HELD_WEIGHTS", pb_DistinctWeights(filter, folds));
-    return (pb_CpuShape){
-        .tile_vectors = PB_TILE_VECTORS,
-        .grain_values = PB_CACHE_LINE,
-        .grain_rows = rows,
-        .strip = PB_MAX_IMAGE_SIDE * PB_MAX_CHANNELS,
-        .strip_grain = PB_CACHE_LINE,
-        .scratch_floats = (rows + block_rows) * span,
-        .worthwhile = 16384 + 8192 * filter->mask_height,
-        .row_cost = 128,
-        .halo_cost = 0.25,
-        .can_fetch_results = filter->out_type != PB_U8,
-    };
+    return pb_OverlappingBlocks(filter, rows, (rows + block_rows) * span);
 }
 
 const pb_CpuMethod pb_cpu_panel = {fits, suits, plan_panel};
