@@ -45,11 +45,12 @@ def test_symmetric_filters_are_folded(agrees, method, image_type, channels, row,
 @pytest.mark.parametrize(
     ("channels", "row"), [(1, (5, 1)), (2, (4, -1)), (3, (5, 1)), (3, (3, -1)), (4, (2, 1))]
 )
-def test_bytes_are_folded_into_bytes(agrees, channels, row):
+@pytest.mark.parametrize("method", ["march,tile_vectors=4", "panel"])
+def test_bytes_are_folded_into_bytes(agrees, method, channels, row):
     random = np.random.default_rng(6)
     image = random.integers(0, 256, (37, 210, channels), np.uint8)
     masks = [mirrored(random, *row), np.float32([0.1, 0.5, 0.2])]
-    chosen = ["--settings", "shape=cpu,method=march,tile_vectors=4,fold=1"]
+    chosen = ["--settings", f"shape=cpu,method={method},fold=1"]
     output = agrees("opencl_tuned", image, masks, Options(type="u8"), *chosen)
     assert len(np.unique(output)) > 20
 
