@@ -115,7 +115,7 @@ def test_blocks_of_rows_cover_any_height(agrees, method, border):
         ("conv2d", "f32", "9x6", {"method": "direct"}),
         ("conv2d", "f32", "3x7", {"method": "ring"}),
         ("conv2d", "f16", "3", {"method": "direct"}),
-        ("conv2d", "u8", "3", {"method": "ring"}),
+        ("conv2d", "u8", "3x4", {"method": "ring"}),
         ("separable-conv", "u8", "4", {"method": "march", "unrolled": "1"}),
         ("separable-conv", "u8", "5", {"method": "panel"}),
         ("separable-conv", "f16", "3x8", {"method": "panel"}),

@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-#define METHOD_NAMES "panel march direct fft ring"
-static const pb_CpuMethod *const methods[] = {&pb_cpu_panel, &pb_cpu_march, &pb_cpu_direct,
-                                              &pb_cpu_fft, &pb_cpu_ring};
+#define METHOD_NAMES "dot panel march direct fft ring"
+static const pb_CpuMethod *const methods[] = {&pb_cpu_dot,    &pb_cpu_panel, &pb_cpu_march,
+                                              &pb_cpu_direct, &pb_cpu_fft,   &pb_cpu_ring};
 
 /* The first that suits, else the last. */
 static int best_method(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
@@ -33,7 +33,7 @@ static void choose_stores(const pb_Filter *filter, pb_CpuShape shape, int lanes,
     uint64_t room = PB_MIN(plan->device->cache / 2, 16 << 20);
     bool gains = result_size * shape.tile_vectors * lanes >= PB_CACHE_LINE &&
                  size > (shape.can_fetch_results ? 3 * room : room);
-    bool stream = pb_IntegerSetting(plan, "stream", "0 1", gains);
+    bool stream = !shape.rewrites_results && pb_IntegerSetting(plan, "stream", "0 1", gains);
     pb_Define(plan, "STREAM", stream);
     pb_Define(plan, "FETCH_RESULTS", shape.can_fetch_results && !stream && size > room);
 }

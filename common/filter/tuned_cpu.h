@@ -1,4 +1,4 @@
-/* The CPU shape of `opencl_tuned`: five methods that share one kernel, kernels/filter_cpu.cl. */
+/* The CPU shape of `opencl_tuned`: six methods that share one kernel, kernels/filter_cpu.cl. */
 #ifndef PB_TUNED_CPU_H
 #define PB_TUNED_CPU_H
 
@@ -18,6 +18,7 @@ typedef struct {
     double row_cost;        /* Of starting a row, in values. */
     double halo_cost;       /* Of a row that is read but not written, against one that is. */
     bool can_fetch_results; /* Ahead of their stores, which then beat streaming for longer. */
+    bool rewrites_results;  /* Some of them, so that none is streamed. */
 } pb_CpuShape;
 
 typedef struct {
@@ -28,7 +29,8 @@ typedef struct {
     pb_CpuShape (*plan)(const pb_Filter *filter, int lanes, pb_Plan *plan);
 } pb_CpuMethod;
 
-extern const pb_CpuMethod pb_cpu_panel, pb_cpu_march, pb_cpu_direct, pb_cpu_fft, pb_cpu_ring;
+extern const pb_CpuMethod pb_cpu_dot, pb_cpu_panel, pb_cpu_march, pb_cpu_direct, pb_cpu_fft,
+    pb_cpu_ring;
 
 /* A filter's symmetries, or 0 for a pass that is not folded. */
 typedef struct {
@@ -76,8 +78,8 @@ static inline int pb_SetTileRows(pb_Plan *plan, int builtin) {
     return rows;
 }
 
-/* The shape of `direct` and `panel`. Each block gives `rows` rows of results and keeps nothing for
- * the next, so a strip may be as wide as the image. */
+/* The shape of `direct`, `dot` and `panel`. Each block gives `rows` rows of results and keeps
+ * nothing for the next, so a strip may be as wide as the image. */
 static inline pb_CpuShape pb_OverlappingBlocks(const pb_Filter *filter, int rows,
                                                int scratch_floats) {
     return (pb_CpuShape){

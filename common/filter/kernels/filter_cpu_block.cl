@@ -1,14 +1,18 @@
 /* A block of rows that is read straight from the image, and the copies that stand for it at the
- * image's edges. `march`, `direct` and `panel` walk across such blocks, and first define these:
+ * image's edges. Most methods walk across such blocks, and first define these:
  *
  * BLOCK_ROWS  Rows that a block reads
  * STEP_ROWS   From one block to the next
  * LAG         Rows that are read before the first result is complete
- * SPAN        Values that are copied of each row, if not those that one tile reads */
+ * SPAN        Values that are copied of each row, if not those that one tile reads
+ * FETCH_VALUES Values of a row that are prefetched at a time, if not a tile's */
 #include "filter_cpu.cl"
 
 #ifndef SPAN
 #define SPAN ((TILE_VALUES + REACH + LANES - 1) / LANES * LANES)
+#endif
+#ifndef FETCH_VALUES
+#define FETCH_VALUES TILE_VALUES
 #endif
 
 /* A way through the next block, in bytes: its start, and steps for each value and row of this one.
@@ -28,7 +32,7 @@ typedef struct {
 /* Whole rows are one run of memory, which comes fastest in order. */
 INLINE Walk plan_walk(global const void *rows, int size, int row, int pitch, bool is_whole) {
     return (Walk){(global const char *)rows + (ptrdiff_t)row * pitch * size,
-                  size * (is_whole ? STEP_ROWS : 1), size * (is_whole ? TILE_VALUES : pitch)};
+                  size * (is_whole ? STEP_ROWS : 1), size * (is_whole ? FETCH_VALUES : pitch)};
 }
 
 /* `y` counts the rows of the strip's window. */
@@ -52,7 +56,7 @@ INLINE void find_block(Block *block, INPUT input, global Result *output, Band ba
 
 INLINE void prefetch_step(Walk walk, int size, int x, int r) {
 #pragma unroll
-    for (int i = 0; i < TILE_VALUES * size; i += 64)
+    for (int i = 0; i < FETCH_VALUES * size; i += 64)
         prefetch_line(walk.start + x * walk.across + r * walk.down + i);
 }
 
@@ -95,6 +99,32 @@ INLINE void copy_edge(const Block *block, INPUT input, Band band, int x, global 
         copy_span(input, band, block->sources[r], from, copies + r * SPAN);
     mend_copies(block, band, x, 0, -from, copies);
     mend_copies(block, band, x, past, min(past + RIGHT_VALUES, SPAN), copies);
+}
+
+/* Whether the block's rows follow one another in the image. */
+INLINE bool is_one_piece(const Block *block, Band band) {
+    return !block->has_zeros && block->sources[BLOCK_ROWS - 1] - block->sources[0] ==
+                                    (BLOCK_ROWS - 1) * input_values(band);
+}
+
+/* SPAN values of each of a block's rows, from the left end of the window at some `x`. */
+typedef struct {
+    global const Value *first;
+    size_t pitch;
+} Rows;
+
+INLINE Rows copy_rows(const Block *block, INPUT input, Band band, int x, global Value *copies) {
+    copy_edge(block, input, band, x, copies);
+    return (Rows){copies, SPAN};
+}
+
+/* They stay in the image if it has them all, and `overhang` more values that may be read. */
+INLINE Rows find_rows(const Block *block, INPUT input, Band band, int x, int overhang,
+                      global Value *copies) {
+    const int from = x - LEFT_VALUES;
+    if (is_one_piece(block, band) && from >= 0 && from + SPAN + overhang <= input_values(band))
+        return (Rows){block->sources[0] + from, input_values(band)};
+    return copy_rows(block, input, band, x, copies);
 }
 
 /* Tiles that read the same rows, and so can go in one tight loop: all those that are inside the

@@ -22,12 +22,6 @@
 /* The panel, then the copies. */
 NEEDS_SCRATCH((PANEL_ROWS + BLOCK_ROWS) * SPAN);
 
-/* Whether the block's rows follow one another in the image. */
-INLINE bool is_one_piece(const Block *block, Band band) {
-    return !block->has_zeros && block->sources[BLOCK_ROWS - 1] - block->sources[0] ==
-                                    (BLOCK_ROWS - 1) * input_values(band);
-}
-
 /* There are registers for one pass's weights. Being volatile, they are not read ahead of it. */
 INLINE void hold_afresh(Mask *mask, Weights volatile weights) {
     hold_weights(mask, weights);
@@ -37,19 +31,15 @@ INLINE void hold_afresh(Mask *mask, Weights volatile weights) {
 INLINE void fill_panel(const Block *block, INPUT input, Band band, int x, int values,
                        Weights weights, global float *panel) {
     global Value *copies = (global Value *)(panel + PANEL_ROWS * SPAN);
-    const int from = x - LEFT_VALUES, overhang = HANDS - 1; /* Of the last hand's words. */
-    bool in_place = !ALWAYS_COPIES && is_one_piece(block, band) && from >= 0 &&
-                    from + SPAN + overhang <= input_values(band);
-    if (!in_place)
-        copy_edge(block, input, band, x, copies);
-    global const Value *source = in_place ? block->sources[0] + from : copies;
-    const size_t pitch = in_place ? input_values(band) : SPAN;
+    const int overhang = HANDS - 1; /* Of the last hand's words. */
+    Rows source = ALWAYS_COPIES ? copy_rows(block, input, band, x, copies)
+                                : find_rows(block, input, band, x, overhang, copies);
     const size_t vectors = (values + REACH + HANDS * LANES - 1) / (HANDS * LANES) * HANDS;
     Mask mask;
     hold_afresh(&mask, weights);
 #pragma unroll 1
     for (size_t vector = 0; vector < vectors; vector++)
-        filter_column(source, pitch, vector, &mask, panel);
+        filter_column(source.first, source.pitch, vector, &mask, panel);
 }
 
 INLINE void drain_panel(const Block *block, int x, int values, int rows, Weights weights,
