@@ -92,6 +92,15 @@ def test_oclgrind(oclgrind, benchmark, arguments):
     assert_passed(oclgrind(benchmark, *arguments, *sums, "--max-work", 5000, "--cases", 3))
 
 
+@pytest.mark.parametrize("channels", [1, 3])
+def test_oclgrind_on_dot_products(oclgrind, channels):
+    case = ("--impl", "opencl_tuned", "--type", "u8", "--out-type", "u8", "--channels", channels)
+    chosen = ("--accumulate", "f32", "--settings", "shape=cpu,method=dot,panel_rows=4")
+    done = oclgrind("conv2d", *case, *chosen, "--max-work", 5000, "--cases", 3)
+    assert_passed(done)
+    assert "3 passed" in done.stdout
+
+
 def test_missing_barrier_is_found_under_oclgrind(oclgrind):
     planted = ("--kernel", KERNELS / "planted.cl", "--mode", "vectors", "--range", 1)
     arguments = (*planted, "--max-work", 10000, "--cases", 5, "--json")
