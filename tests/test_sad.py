@@ -64,6 +64,7 @@ def plain(version, mode, search_range, white, marks=()):
         *[plain("cpu", mode, reach, 255) for mode in ("table", "vectors") for reach in (1, 20)],
         tuned("table", 5, 255, "shape=cpu,lanes=2,window_rows=4,streaming=1"),
         tuned("vectors", 2, 255, "shape=cpu,lanes=2,batches=2"),
+        tuned("table", 2, 255, "shape=cpu,streaming=0,prefetches=2"),
         tuned("table", 3, 255, "shape=gpu"),
         tuned("vectors", 3, 255, "shape=gpu"),
         tuned("table", 1, 255, "shape=cpu,lanes=8", slow),

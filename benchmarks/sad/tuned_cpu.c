@@ -23,12 +23,15 @@ static int choose_window_rows(const sad_Problem *sad, pb_Plan *plan, int lanes) 
 }
 
 /* Writing past the cache saves reading each line first, but is slower while most of the table fits.
- * A core that waits for memory drops some prefetches, so near that size it pays to repeat them. */
-static bool choose_stores(const sad_Problem *sad, pb_Plan *plan) {
+ * A core that waits for memory drops some prefetches, so near that size it pays to repeat them.
+ * Vectors that are shorter than a line repeat them anyway, and each takes the place of a load. */
+static bool choose_stores(const sad_Problem *sad, pb_Plan *plan, int lanes) {
     uint64_t size = sad_result_size(sad, sad->rows, plan->layout), half = plan->device->cache / 2;
     int streaming = pb_IntegerSetting(plan, "streaming", "0 1", size > 3 * half);
     pb_Define(plan, "STREAMING", streaming);
-    pb_Define(plan, "PREFETCHES", size > half ? 2 : 1);
+    int prefetches = (size > half) + (lanes == 8);
+    pb_Define(plan, "PREFETCHES",
+              streaming ? 0 : pb_IntegerSetting(plan, "prefetches", "0 1 2", prefetches));
     return streaming;
 }
 
@@ -47,7 +50,7 @@ void sad_plan_cpu(const sad_Problem *sad, const sad_Inputs *inputs, pb_Plan *pla
     bool streaming = false;
     if (sad->mode == SAD_TABLE) {
         plan->layout = (pb_Layout){SAD_INTERLEAVED, lanes};
-        streaming = choose_stores(sad, plan);
+        streaming = choose_stores(sad, plan, lanes);
     }
     int batches = choose_batches(sad, plan, streaming);
     pb_Define(plan, "BATCHES", batches);

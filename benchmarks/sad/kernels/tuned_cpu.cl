@@ -18,7 +18,7 @@
  * BATCHES      how many a work-item takes, one after another
  * WINDOW_ROWS  rows of offsets that the window covers at a time; a multiple of 4
  * STREAMING    whether the table is written past the cache
- * PREFETCHES   if not, how many times each of its lines is asked for ahead */
+ * PREFETCHES   if not, how many times each of its vectors is asked for ahead */
 #include "tuned_cpu_lanes.cl"
 #include "vectors.cl"
 
