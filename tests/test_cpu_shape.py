@@ -131,7 +131,7 @@ def test_eight_lanes_have_their_own_methods(executable, name, image_type, mask, 
 
 @pytest.mark.parametrize(
     ("image_type", "taps", "method"),
-    [("f16", 5, "march"), ("f16", 11, "panel"), ("u8", 12, "ring")],
+    [("f16", 4, "march"), ("f16", 5, "panel"), ("f16", 11, "panel"), ("u8", 12, "ring")],
 )
 def test_panels_take_longer_filters_where_they_fold(executable, image_type, taps, method):
     case = ["--impl", "opencl_tuned", "--dataset", "random:640x480", "--plan-only"]

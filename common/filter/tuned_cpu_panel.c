@@ -16,8 +16,8 @@ static bool suits(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
     pb_Folds possible = pb_PossibleFolds(filter);
     bool folds = possible.row && possible.column && pb_HasSeparateAdders(plan->device);
     int side = PB_MAX(filter->mask_width, filter->mask_height);
-    return lanes == 8 && pb_HasModerateWeights(filter) &&
-           side >= (folds && filter->type == PB_F16 ? 6 : 5) && (folds || side <= 8);
+    int shortest = folds && filter->type == PB_F16 && filter->channels > 2 ? 6 : 5;
+    return lanes == 8 && pb_HasModerateWeights(filter) && side >= shortest && (folds || side <= 8);
 }
 
 /* Rows that are a multiple of CACHE_WAY apart, to within a line, are rivals for one set of the
