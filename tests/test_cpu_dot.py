@@ -5,7 +5,7 @@ import platform
 import numpy as np
 import pytest
 
-from filter_cases import once, saved
+from filter_cases import PASSED, once, outcome, saved
 from parboil_tools.oracle.filter import Options
 
 DOT = "shape=cpu,method=dot"
@@ -73,6 +73,28 @@ def test_weights_of_any_size(agrees, column):
     """The first column's differences are twice as large as its weights."""
     mask = np.float32([column, [0, 0, 0]]).T
     agrees("opencl_tuned", noise(30, 150), [mask], Options(), "--settings", DOT)
+
+
+def test_carries_from_a_neighbour_are_allowed_for(agrees):
+    """The 70 leaves the weights 8 bits after the point, so a few carries cross a boundary."""
+    image = np.uint8([[0] * 64, [126] * 64])
+    mask = np.float32([[70, 0, 0, 0, 0, 0, 0], [1, -1, 1, -1, 1, -1, 1 + 1 / 256]])
+    output = agrees("opencl_tuned", image, [mask], Options("valid"), "--settings", DOT)
+    assert (output == 126).all()
+
+
+def test_large_sums_saturate(agrees):
+    image, mask = np.full((40, 64), 255, np.uint8), np.full((31, 31), 2**-5, np.float32)
+    assert (agrees("opencl_tuned", image, [mask], Options(), "--settings", DOT) == 255).all()
+
+
+def test_every_band_gets_the_same_method(serve):
+    """The last has 63 rows, which would be too few for an image."""
+    problem = ["--dataset", "random:640x127", "--type", "u8", "--mask-size", 7, "--band-rows", 64]
+    [whole] = serve("conv2d", [once("opencl_tuned", *problem, "--plan-only")])
+    chosen = ",".join(f"{name}={x}" for name, x in whole["settings"].items() if name != "method")
+    [record] = serve("conv2d", [once("opencl_tuned", *problem, "--settings", chosen)])
+    assert outcome(record) == PASSED
 
 
 @pytest.fixture

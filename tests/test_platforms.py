@@ -3,9 +3,12 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
 
 from checkouts import run
+from filter_cases import once, saved
+from processes import launch
 
 pytestmark = pytest.mark.slow
 needs_oclgrind = pytest.mark.skipif(not shutil.which("oclgrind"), reason="needs oclgrind")
@@ -43,6 +46,16 @@ def test_oclgrind_passes_right_kernels(parboil, version):
     result = run_sad_in_oclgrind(parboil, version)
     assert result.returncode == 0, result.stderr
     assert "Oclgrind Simulator" in result.stdout
+
+
+@needs_oclgrind
+def test_dot_reads_nothing_past_the_image(root, executable, tmp_path):
+    """Every sum is a tie, and the last panel ends with the image."""
+    inputs = saved(tmp_path, np.ones((6, 64), np.uint8), [np.float32([[0.5], [0], [0]])])
+    chosen = ("--border", "valid", "--settings", "shape=cpu,method=dot,panel_rows=4")
+    launcher = ("sh", root / "common/platform/oclgrind.sh", executable("conv2d", "default"))
+    result = launch(*launcher, *once("opencl_tuned", *inputs, *chosen, "--guard", 0))
+    assert result.returncode == 0, result.stderr
 
 
 @needs_oclgrind

@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     /* Whether it can run this filter on this device, and is then likely to beat `ring`, which has
-     * no `suits`. */
+     * no `suits`. All bands must get the same answers. */
     bool (*fits)(const pb_Filter *filter, const pb_Device *device);
     bool (*suits)(const pb_Filter *filter, const pb_Plan *plan, int lanes);
     pb_CpuShape (*plan)(const pb_Filter *filter, int lanes, pb_Plan *plan);

@@ -22,7 +22,8 @@ static int find_shift(const pb_Filter *filter) {
     return ilogb(fmin((INT16_MAX - 1) / largest, 0x1p30 / (LEVELS * total + 1)));
 }
 
-/* The width of the range, in levels, in which the rounded weights leave a sum. */
+/* The width of the range, in levels, in which the rounded weights leave a sum. It is at least
+ * that of the kernel, which allows a step for each tap's carry and rounds each tap's loss up. */
 static double find_doubt(const pb_Filter *filter) {
     double step = ldexp(1, -find_shift(filter)), lost = 0;
     for (int tap = 0; tap < filter->taps; tap++)
@@ -70,8 +71,8 @@ static bool compiles_for_avx2([[maybe_unused]] const pb_Device *device) {
 }
 
 /* Narrow masks share too few loads, and small ones do not repay splitting the channels. */
-static bool is_large_enough(const pb_Filter *filter, int rows) {
-    if (filter->out_width < 128 || rows < 64)
+static bool is_large_enough(const pb_Filter *filter) {
+    if (filter->out_width < 128 || filter->out_height < 64)
         return false;
     if (filter->channels > 1)
         return filter->mask_width >= 4 && filter->taps >= 42;
@@ -85,8 +86,8 @@ static bool loses_to_transforms(const pb_Filter *filter, const pb_Plan *plan, in
 
 /* The more taps, the more is saved to spend on doubts. */
 static bool suits(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
-    return lanes == 8 && compiles_for_avx2(plan->device) &&
-           is_large_enough(filter, plan->band.rows) && !loses_to_transforms(filter, plan, lanes) &&
+    return lanes == 8 && compiles_for_avx2(plan->device) && is_large_enough(filter) &&
+           !loses_to_transforms(filter, plan, lanes) &&
            share_in_doubt(filter) <= fmin(0.004 + 0.001 * filter->taps, 0.04);
 }
 
@@ -94,8 +95,10 @@ static bool suits(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
 static int work_floats(const pb_Filter *filter, int lanes, int rows, int pixels) {
     int width = pixels + PB_ROUND_UP(filter->mask_width - 1, PB_TILE_VECTORS * lanes);
     int plane = (rows + filter->mask_height) * width / (int)sizeof(float);
-    int mask = (filter->mask_height + 4) * 2 * PB_ROUND_UP(filter->mask_width, lanes);
-    return PB_ROUND_UP((2 + 3 * filter->channels) * plane + mask + lanes, PB_LINE_FLOATS);
+    int panel = 2 * plane, copies_planes_and_results = 3 * filter->channels * plane;
+    int exact = filter->mask_height * PB_ROUND_UP(filter->mask_width, lanes);
+    int paired = (filter->mask_height + 4) * filter->mask_width + 2;
+    return PB_ROUND_UP(panel + copies_planes_and_results + exact + paired, PB_LINE_FLOATS);
 }
 
 /* A panel is filled whole, so those across a row should come out even. */

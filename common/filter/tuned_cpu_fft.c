@@ -33,11 +33,12 @@ static int cost_in_taps(const pb_Device *device) {
 /* Patches go in pairs, and a turn goes on transforming the mask. */
 static bool suits(const pb_Filter *filter, const pb_Plan *plan, int lanes) {
     Yield yield = find_yield(filter, lanes);
-    int values = filter->out_width * filter->channels, cores = plan->device->compute_units;
-    int pairs = PB_DIVIDE_UP(values, 2 * yield.values) * PB_DIVIDE_UP(plan->band.rows, yield.rows);
+    int values = filter->out_width * filter->channels, rows = filter->out_height;
+    int cores = plan->device->compute_units;
+    int pairs = PB_DIVIDE_UP(values, 2 * yield.values) * PB_DIVIDE_UP(rows, yield.rows);
     int turns = PB_DIVIDE_UP(pairs, cores) + 1;
     return 2.0 * turns * SIDE * SIDE * filter->channels * cost_in_taps(plan->device) <
-           (double)values * plan->band.rows * filter->taps / cores;
+           (double)values * rows * filter->taps / cores;
 }
 
 /* That of the kernel's `Work`. */

@@ -12,7 +12,7 @@ typedef struct {
     /* Two weights in each word, for the upper row of results and for the lower.
      * filter_cpu_dot_tile.cl has the picture. */
     int pairs[PAIRS][MASK_WIDTH][2], ends[MASK_WIDTH][2];
-    /* A sum that begins at `start` ends above the true one plus a half. It is in doubt if
+    /* A sum that begins at `start` ends at or above the true one plus a half. It is in doubt if
      * `doubtful`, less the first byte after its point, is 128 or more. All four bytes have that. */
     int start, doubtful;
 } Mask;
@@ -39,9 +39,10 @@ INLINE void pair_column(global Mask *mask, Weights weights, int u) {
     }
 }
 
-/* Each pixel is under 256, and each addition can pick up a carry. */
+/* Finds how much too low, and how much too high, a sum of pixels under 256 can come out. */
 INLINE void bound_errors(global Mask *mask, Weights weights) {
-    int too_low = 0, too_high = MASK_WIDTH * MASK_HEIGHT;
+    const int carries = MASK_WIDTH * MASK_HEIGHT; /* From add_in_turn. */
+    int too_low = 0, too_high = carries;
 #pragma unroll 1
     for (int tap = 0; tap < MASK_WIDTH * MASK_HEIGHT; tap++) {
         float lost = weights[tap] * (1 << SHIFT) - whole_weight(weights + tap, 0, 0);

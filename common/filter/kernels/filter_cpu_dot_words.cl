@@ -6,7 +6,7 @@
  * dot_halves      the product of two words' low halves, plus that of their high halves
  * add_in_turn     adds; and may add a carry of 1
  * part_bytes      saturates to 16 bits; then byte `i` of `high` and `low` is from vector `i`
- * flag_bytes      takes each byte from one of `from`, down to 0; but gives 0 where `wanted` has 0
+ * flag_bytes      a byte of `from` less each byte, saturated; but 0 where `wanted` has 0
  * top_bits        those of 32 bytes, or of all if there are fewer */
 #include "filter_cpu.cl"
 
