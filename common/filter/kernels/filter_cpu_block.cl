@@ -1,10 +1,10 @@
 /* A block of rows that is read straight from the image, and the copies that stand for it at the
  * image's edges. Most methods walk across such blocks, and first define these:
  *
- * BLOCK_ROWS  Rows that a block reads
- * STEP_ROWS   From one block to the next
- * LAG         Rows that are read before the first result is complete
- * SPAN        Values that are copied of each row, if not those that one tile reads
+ * BLOCK_ROWS   Rows that a block reads
+ * STEP_ROWS    From one block to the next
+ * LAG          Rows that are read before the first result is complete
+ * SPAN         Values that are copied of each row, if not those that one tile reads
  * FETCH_VALUES Values of a row that are prefetched at a time, if not a tile's */
 #include "filter_cpu.cl"
 
