@@ -42,22 +42,33 @@ static bool is_in_doubt(double sum, double doubt) {
     return fabs(sum - floor(sum) - 0.5) <= doubt / 2;
 }
 
-/* The share of results that are summed twice, in noise or in flat areas. It can be far above the
- * doubt itself: with weights in tenths, every tenth sum is a tie. */
-static double share_in_doubt(const pb_Filter *filter) {
-    const int samples = 16 * LEVELS;
-    const double doubt = find_doubt(filter);
-    int noisy = 0, flat = 0;
+static double share_in_noise(const pb_Filter *filter, double doubt) {
+    const int samples = 4096;
+    int count = 0;
     for (int sample = 0; sample < samples; sample++) {
-        double sum = 0, gain = 0;
-        for (int tap = 0; tap < filter->taps; tap++) {
+        double sum = 0;
+        for (int tap = 0; tap < filter->taps; tap++)
             sum += filter->weights[tap] * (double)(pb_Random(sample, tap) % LEVELS);
-            gain += filter->weights[tap];
-        }
-        noisy += is_in_doubt(sum, doubt);
-        flat += is_in_doubt(gain * (sample % LEVELS), doubt);
+        count += is_in_doubt(sum, doubt);
     }
-    return (double)PB_MAX(noisy, flat) / samples;
+    return (double)count / samples;
+}
+
+static double share_in_flat_areas(const pb_Filter *filter, double doubt) {
+    double gain = 0;
+    for (int tap = 0; tap < filter->taps; tap++)
+        gain += filter->weights[tap];
+    int count = 0;
+    for (int level = 0; level < LEVELS; level++)
+        count += is_in_doubt(gain * level, doubt);
+    return (double)count / LEVELS;
+}
+
+/* The share of results that are summed twice. It can be far above the doubt itself: with weights in
+ * tenths, every tenth sum is a tie. */
+static double share_in_doubt(const pb_Filter *filter) {
+    double doubt = find_doubt(filter);
+    return fmax(share_in_noise(filter, doubt), share_in_flat_areas(filter, doubt));
 }
 
 /* Other compilers get the kernel's portable arithmetic, which is slower than floats. */

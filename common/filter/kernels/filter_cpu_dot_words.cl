@@ -19,7 +19,6 @@ INLINE Words high_half(Words words) {
 }
 
 #ifdef X86
-typedef char Bytes __attribute__((vector_size(4 * LANES)));
 typedef char HalfBytes __attribute__((vector_size(32)));
 typedef short Halves __attribute__((vector_size(4 * LANES)));
 typedef ushort UnsignedHalves __attribute__((vector_size(4 * LANES)));

@@ -24,6 +24,7 @@ typedef WIDE(int) Words;
 typedef Value Values __attribute__((ext_vector_type(LANES), aligned(sizeof(Value))));
 typedef Floats UnalignedFloats __attribute__((aligned(4)));
 typedef Words UnalignedWords __attribute__((aligned(1)));
+typedef char Bytes __attribute__((vector_size(4 * LANES)));
 
 /* Being volatile, it is done where it is written. Else compilers keep vectors that were loaded
  * before, in registers that they do not have. */
@@ -138,7 +139,6 @@ INLINE Floats read_dealt_bytes(global const Value *values, int i) {
 }
 
 INLINE void store_dealt_bytes(const Floats sums[TILE_VECTORS], global Result *results) {
-    typedef char Bytes __attribute__((vector_size(4 * LANES)));
 #define TRANSPOSED(lane) 0x0c080400, 0x0d090501, 0x0e0a0602, 0x0f0b0703
     Bytes bytes =
         X86(pshufb)(AS(Bytes, pack_bytes(sums)), AS(Bytes, (Words)(EACH_PART(TRANSPOSED))));
