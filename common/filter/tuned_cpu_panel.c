@@ -41,14 +41,15 @@ static pb_CpuShape plan_panel(const pb_Filter *filter, int lanes, pb_Plan *plan)
     int rows = pb_IntegerSetting(plan, "panel_rows", "4 8 12 16", default_rows(filter));
     int values = pb_IntegerSetting(plan, "panel_values", "128 256 384 512", 256);
     int block_rows = rows + filter->mask_height - 1;
-    int span = values + PB_ROUND_UP(pb_FilterReach(filter), PB_TILE_VECTORS * lanes);
+    int edge = PB_ROUND_UP(PB_MAX(pb_FilterReach(filter), 1), PB_TILE_VECTORS * lanes);
     plan->source = "filter_cpu_panel.cl";
     pb_Define(plan, "PANEL_ROWS", rows);
     pb_Define(plan, "PANEL_VALUES", values);
+    pb_Define(plan, "EDGE_VALUES", edge);
     pb_Define(plan, "ALWAYS_COPIES", rows_crowd_cache(filter, block_rows));
     pb_Define(plan, "UNIT_COLUMN", pb_CanHaveUnitColumn(filter));
     pb_Define(plan, "HELD_WEIGHTS", pb_DistinctWeights(filter, folds));
-    return pb_OverlappingBlocks(filter, rows, (rows + block_rows) * span);
+    return pb_OverlappingBlocks(filter, rows, (rows + block_rows) * (values + edge));
 }
 
 const pb_CpuMethod pb_cpu_panel = {fits, suits, plan_panel};

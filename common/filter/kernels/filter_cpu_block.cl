@@ -4,7 +4,7 @@
  * BLOCK_ROWS   Rows that a block reads
  * STEP_ROWS    From one block to the next
  * LAG          Rows that are read before the first result is complete
- * SPAN         Values that are copied of each row, if not those that one tile reads
+ * SPAN         The most values that are copied of each row, if not those that one tile reads
  * FETCH_VALUES Values of a row that are prefetched at a time, if not a tile's */
 #include "filter_cpu.cl"
 
@@ -67,15 +67,15 @@ INLINE void prefetch_next(const Block *block, int x, int r) {
         prefetch_step(block->next_results, sizeof(Result), x, r);
 }
 
-/* Copies SPAN values of a row. Those outside the row get what is quickest to read. */
-INLINE void copy_span(INPUT input, Band band, global const Value *row, int from,
+/* Copies `count` values of a row. Those outside the row get what is quickest to read. */
+INLINE void copy_span(INPUT input, Band band, global const Value *row, int from, const int count,
                       global Value *copy) {
     int start = row ? row - input + from : -1;
-    if (start >= 0 && start <= band.slice_rows * input_values(band) - SPAN) {
-        copy_values(input + start, copy, SPAN);
+    if (start >= 0 && start <= band.slice_rows * input_values(band) - count) {
+        copy_values(input + start, copy, count);
     } else {
 #pragma clang loop vectorize(disable) unroll(disable)
-        for (int i = 0; i < SPAN; i++)
+        for (int i = 0; i < count; i++)
             copy[i] = row ? row[clamp(from + i, 0, input_values(band) - 1)] : 0;
     }
 }
@@ -91,14 +91,22 @@ INLINE void mend_copies(const Block *block, Band band, int x, int begin, int end
     }
 }
 
-/* Copies what the tile at `x` reads of each row, with the border. */
-INLINE void copy_edge(const Block *block, INPUT input, Band band, int x, global Value *copies) {
+/* A part of each of a block's rows, from the left end of the window at some `x`. */
+typedef struct {
+    global const Value *first;
+    size_t pitch;
+} Rows;
+
+/* Copies `count` values of each, with the border. */
+INLINE Rows copy_rows(const Block *block, INPUT input, Band band, int x, const int count,
+                      global Value *copies) {
     int from = x - LEFT_VALUES, past = input_values(band) - from;
 #pragma clang loop vectorize(disable) unroll(disable)
     for (int r = 0; r < BLOCK_ROWS; r++)
-        copy_span(input, band, block->sources[r], from, copies + r * SPAN);
+        copy_span(input, band, block->sources[r], from, count, copies + r * SPAN);
     mend_copies(block, band, x, 0, -from, copies);
-    mend_copies(block, band, x, past, min(past + RIGHT_VALUES, SPAN), copies);
+    mend_copies(block, band, x, max(past, 0), min(past + RIGHT_VALUES, count), copies);
+    return (Rows){copies, SPAN};
 }
 
 /* Whether the block's rows follow one another in the image. */
@@ -107,24 +115,14 @@ INLINE bool is_one_piece(const Block *block, Band band) {
                                     (BLOCK_ROWS - 1) * input_values(band);
 }
 
-/* SPAN values of each of a block's rows, from the left end of the window at some `x`. */
-typedef struct {
-    global const Value *first;
-    size_t pitch;
-} Rows;
-
-INLINE Rows copy_rows(const Block *block, INPUT input, Band band, int x, global Value *copies) {
-    copy_edge(block, input, band, x, copies);
-    return (Rows){copies, SPAN};
+/* How many values of each can be read where they are in the image, if any... */
+INLINE int values_in_place(const Block *block, Band band, int x) {
+    return is_one_piece(block, band) && x >= LEFT_VALUES ? input_values(band) + LEFT_VALUES - x : 0;
 }
 
-/* They stay in the image if it has them all, and `overhang` more values that may be read. */
-INLINE Rows find_rows(const Block *block, INPUT input, Band band, int x, int overhang,
-                      global Value *copies) {
-    const int from = x - LEFT_VALUES;
-    if (is_one_piece(block, band) && from >= 0 && from + SPAN + overhang <= input_values(band))
-        return (Rows){block->sources[0] + from, input_values(band)};
-    return copy_rows(block, input, band, x, copies);
+/* ...and where that is. */
+INLINE Rows rows_in_place(const Block *block, Band band, int x) {
+    return (Rows){block->sources[0] + x - LEFT_VALUES, input_values(band)};
 }
 
 /* Tiles that read the same rows, and so can go in one tight loop: all those that are inside the
@@ -139,7 +137,7 @@ INLINE void find_run(Run *run, const Block *block, INPUT input, Band band, Strip
     int last_inside = input_values(band) - RIGHT_VALUES - TILE_VALUES;
     bool at_edge = block->has_zeros || x < LEFT_VALUES || x > last_inside;
     if (at_edge)
-        copy_edge(block, input, band, x, copies);
+        copy_rows(block, input, band, x, SPAN, copies);
     run->x = x;
     run->end = min((at_edge ? x : last_inside) + 1, strip.x + strip.values);
 #pragma unroll

@@ -104,7 +104,9 @@ INLINE void filter_strip(INPUT input, Weights weights, global Result *output, Ba
         Block block ALIGNS_STACK;
         find_block(&block, input, output, band, strip, y);
         for (int x = strip.x; x < end; x += PANEL_PIXELS * CHANNELS) {
-            Rows source = find_rows(&block, input, band, x, SETTLING_OVERHANG, work->copies);
+            Rows source = values_in_place(&block, band, x) >= SPAN + SETTLING_OVERHANG
+                              ? rows_in_place(&block, band, x)
+                              : copy_rows(&block, input, band, x, SPAN, work->copies);
             Target target = {block.results[LAG] + x, band.pitch,
                              min(PANEL_PIXELS, (end - x) / CHANNELS),
                              min(PANEL_ROWS, strip.rows - y)};

@@ -11,41 +11,59 @@
  *
  * PANEL_ROWS    The results that a panel gives: this many rows...
  * PANEL_VALUES  ...of this many values, which is whole tiles
- * ALWAYS_COPIES Whether every panel reads copies of the image's rows, as those at its edges do */
+ * EDGE_VALUES   Whole tiles, and at least REACH: room for the rest of their window
+ * ALWAYS_COPIES Whether it reads copies of the image's rows everywhere, as it does at the edges */
 #define BLOCK_ROWS (PANEL_ROWS + LAG)
 #define STEP_ROWS PANEL_ROWS
 #define LAG (MASK_HEIGHT - 1)
-#define SPAN (PANEL_VALUES + (REACH + TILE_VALUES - 1) / TILE_VALUES * TILE_VALUES)
-#include "filter_cpu_block.cl"
+#define SPAN (PANEL_VALUES + EDGE_VALUES)
 #include "filter_cpu_panel_passes.cl"
 
 /* The panel, then the copies. */
 NEEDS_SCRATCH((PANEL_ROWS + BLOCK_ROWS) * SPAN);
 
 /* There are registers for one pass's weights. Being volatile, they are not read ahead of it. */
-INLINE void hold_afresh(Mask *mask, Weights volatile weights) {
-    hold_weights(mask, weights);
+INLINE void hold_afresh(Mask *mask, const volatile Mask *kept) {
+#pragma unroll
+    for (int weight = 0; weight < HELD_WEIGHTS; weight++)
+        mask->held[weight] = kept->held[weight];
 }
 
-/* Fills the panel with all that `values` results from `x` on need. */
-INLINE void fill_panel(const Block *block, INPUT input, Band band, int x, int values,
-                       Weights weights, global float *panel) {
-    global Value *copies = (global Value *)(panel + PANEL_ROWS * SPAN);
+/* The rows from `x` on, and `count` cut to the values that they have. At the image's sides, only a
+ * few are copied. */
+INLINE Rows find_rows(const Block *block, INPUT input, Band band, int x, int *count,
+                      global Value *copies) {
     const int overhang = HANDS - 1; /* Of the last hand's words. */
-    Rows source = ALWAYS_COPIES ? copy_rows(block, input, band, x, copies)
-                                : find_rows(block, input, band, x, overhang, copies);
-    const size_t vectors = (values + REACH + HANDS * LANES - 1) / (HANDS * LANES) * HANDS;
-    Mask mask;
-    hold_afresh(&mask, weights);
-#pragma unroll 1
-    for (size_t vector = 0; vector < vectors; vector++)
-        filter_column(source.first, source.pitch, vector, &mask, panel);
+    const int in_place = ALWAYS_COPIES ? 0 : values_in_place(block, band, x) - overhang;
+    if (in_place >= DEAL_VALUES) {
+        *count = min(*count, in_place / DEAL_VALUES * DEAL_VALUES);
+        return rows_in_place(block, band, x);
+    }
+    if (x < LEFT_VALUES || *count <= EDGE_VALUES) {
+        *count = min(*count, EDGE_VALUES);
+        return copy_rows(block, input, band, x, EDGE_VALUES, copies);
+    }
+    *count = min(*count, PANEL_VALUES);
+    return copy_rows(block, input, band, x, PANEL_VALUES, copies);
 }
 
-INLINE void drain_panel(const Block *block, int x, int values, int rows, Weights weights,
+/* Fills places `begin` to `end` of the panel for the results from `x` on. */
+INLINE void fill_panel(const Block *block, INPUT input, Band band, int x, int begin, int end,
+                       const Mask *kept, global float *panel) {
+    global Value *copies = (global Value *)(panel + PANEL_ROWS * SPAN);
+    for (int count; begin < end; begin += count) {
+        count = end - begin;
+        Rows source = find_rows(block, input, band, x + begin, &count, copies);
+        Mask mask;
+        hold_afresh(&mask, kept);
+        filter_columns(source, begin, begin + count, &mask, panel);
+    }
+}
+
+INLINE void drain_panel(const Block *block, int x, int values, int rows, const Mask *kept,
                         global const float *panel) {
     Mask mask;
-    hold_afresh(&mask, weights);
+    hold_afresh(&mask, kept);
 #pragma unroll 1
     for (int r = 0; r < rows; r++) {
         global Result *results = block->results[LAG + r] + x;
@@ -59,14 +77,20 @@ INLINE void drain_panel(const Block *block, int x, int values, int rows, Weights
 
 INLINE void filter_strip(INPUT input, Weights weights, global Result *output, Band band,
                          Strip strip, global float *scratch) {
+    Mask mask;
+    hold_weights(&mask, weights);
     const int end = strip.x + strip.values;
     for (int y = 0; y < strip.rows; y += PANEL_ROWS) {
         Block block ALIGNS_STACK;
         find_block(&block, input, output, band, strip, y);
         for (int x = strip.x; x < end; x += PANEL_VALUES) {
             const int values = min(PANEL_VALUES, end - x), rows = min(PANEL_ROWS, strip.rows - y);
-            fill_panel(&block, input, band, x, values, weights, scratch);
-            drain_panel(&block, x, values, rows, weights, scratch);
+            const int carried = x > strip.x ? whole_deals(REACH) : 0;
+            if (carried)
+                carry_over(scratch);
+            fill_panel(&block, input, band, x, carried, whole_deals(values + REACH), &mask,
+                       scratch);
+            drain_panel(&block, x, values, rows, &mask, scratch);
         }
     }
 }

@@ -1,5 +1,5 @@
 /* The two passes of `panel`, and the order of the floats between them. */
-#include "filter_cpu.cl"
+#include "filter_cpu_block.cl"
 
 typedef float Source;
 #define read_source read_floats
@@ -20,15 +20,21 @@ typedef float Source;
 #define store_vectors store_tile_row
 #endif
 
+/* The values that give each hand one vector. */
+#define DEAL_VALUES (HANDS * LANES)
+
+INLINE int whole_deals(int values) {
+    return (values + DEAL_VALUES - 1) / DEAL_VALUES * DEAL_VALUES;
+}
+
 /* The column pass for one vector in each of the panel's rows. The window slides down in registers.
  * Were the stores not volatile, compilers would put them off, and spill. */
-INLINE void filter_column(global const Value *source, size_t pitch, size_t vector, const Mask *mask,
-                          global float *panel) {
-    const size_t hand = vector % HANDS, place = vector / HANDS * LANES;
+INLINE void filter_column(global const Value *source, size_t pitch, const Mask *mask,
+                          global float *target) {
     Floats values[BLOCK_ROWS];
 #pragma unroll
     for (int row = 0; row < BLOCK_ROWS; row++) {
-        values[row] = read_hand(source + place * HANDS + hand + row * pitch);
+        values[row] = read_hand(source + row * pitch);
         const int top = row - LAG;
         if (top < 0)
             continue;
@@ -36,8 +42,28 @@ INLINE void filter_column(global const Value *source, size_t pitch, size_t vecto
 #pragma unroll
         for (int v = 0; v < COLUMN_WEIGHTS; v++)
             sum += column_weight(mask, v) * column_term(values[top + v], values[row - v], v);
-        *(global volatile Floats *)(panel + top * SPAN + hand * (SPAN / HANDS) + place) = sum;
+        *(global volatile Floats *)(target + top * SPAN) = sum;
     }
+}
+
+/* The same for places `begin` to `end` of the panel, which are whole deals. */
+INLINE void filter_columns(Rows source, uint begin, uint end, const Mask *mask,
+                           global float *panel) {
+#pragma unroll 1
+    for (size_t vector = 0; vector < (end - begin) / LANES; vector++) {
+        const size_t hand = vector % HANDS, place = vector / HANDS * LANES;
+        filter_column(source.first + place * HANDS + hand, source.pitch, mask,
+                      panel + (begin / HANDS + hand * (SPAN / HANDS) + place));
+    }
+}
+
+/* The end of one panel is the start of the next. Copying it is quicker than summing it again. */
+INLINE void carry_over(global float *panel) {
+#pragma unroll 1
+    for (int run = 0; run < PANEL_ROWS * HANDS; run++, panel += SPAN / HANDS)
+#pragma unroll
+        for (int i = 0; i < whole_deals(REACH) / HANDS; i += LANES)
+            store_floats(read_floats(panel + PANEL_VALUES / HANDS + i), panel + i);
 }
 
 INLINE Floats read_vector(global const float *values, int i, int u) {
