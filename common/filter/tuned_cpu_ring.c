@@ -18,6 +18,14 @@ static pb_Folds choose_folds(const pb_Filter *filter, int lanes, pb_Plan *plan) 
     return pb_SetFolds(filter, plan, folds, folds.row || filter->mask_height > longest_unfolded);
 }
 
+/* A row pass can convert halves each time that it loads them. That is free where it runs beside the
+ * multipliers, and saves storing the floats. With 16 lanes, floats share more of their loads. */
+static bool reads_in_place(const pb_Filter *filter, int lanes, pb_Plan *plan) {
+    if (filter->separable && filter->type == PB_F16 && lanes == 8)
+        return pb_IntegerSetting(plan, "in_place", "0 1", pb_HasSeparateAdders(plan->device));
+    return filter->separable && filter->type == PB_F32;
+}
+
 /* A folded column takes one vector across, and with 8 lanes needs 6 rows to keep the core busy.
  * Cores with AVX-512 have a larger second cache. */
 static pb_CpuShape plan_ring(const pb_Filter *filter, int lanes, pb_Plan *plan) {
@@ -29,6 +37,7 @@ static pb_CpuShape plan_ring(const pb_Filter *filter, int lanes, pb_Plan *plan) 
     int strip = PB_MAX(kib * 1024 / (int)sizeof(float) / rows / chunk, 1) * chunk;
     int pitch = pb_OddMultiple(strip + pb_FilterReach(filter) + 2 * PB_LINE_FLOATS, PB_LINE_FLOATS);
     plan->source = "filter_cpu_ring.cl";
+    pb_Define(plan, "IN_PLACE", reads_in_place(filter, lanes, plan));
     pb_Define(plan, "RING_PITCH", pitch);
     pb_Define(plan, "AHEAD", pb_IntegerSetting(plan, "prefetch_rows", "0 2 3 4", 3));
     return (pb_CpuShape){

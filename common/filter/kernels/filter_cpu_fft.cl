@@ -3,7 +3,9 @@
  * YIELD_VALUES  The results that a patch gives in a row...
  * YIELD_ROWS    ...and in a column; both are whole tiles
  * FLOATS_PITCH  Floats from one row of a pair of patches to the next */
+#define IN_PLACE 0
 #include "filter_cpu_fft_plane.cl"
+#include "filter_cpu_stage.cl"
 #include "filter_cpu_tile.cl"
 
 #define TAPS (MASK_WIDTH * MASK_HEIGHT)
@@ -32,7 +34,7 @@ INLINE void read_patches(INPUT input, Band band, Strip part, global Work *work) 
         int filled = y < part.rows + MASK_HEIGHT - 1 ? values : 0;
         int row = window_row(band, part.y + y);
         if (filled > 0)
-            convert_span(input, band, row, from, from + values, work->patches[y]);
+            stage_span(input, band, row, from, from + values, work->patches[y]);
         for (int x = filled; x < PAIR_VALUES; x += LANES)
             store_floats((Floats)0, work->patches[y] + x);
     }

@@ -41,12 +41,19 @@ INLINE void store_floats(Floats values, global float *floats) {
     *(global UnalignedFloats *)floats = values;
 }
 
-INLINE Floats read_values(global const Value *values) {
 #if TYPE == F16
-    return FROM_HALVES(AS(WIDE(short), *(global const Values *)values));
+#define TO_FLOATS(values) FROM_HALVES(AS(WIDE(short), values))
 #else
-    return __builtin_convertvector(*(global const Values *)values, Floats);
+#define TO_FLOATS(values) __builtin_convertvector(values, Floats)
 #endif
+
+INLINE Floats read_values(global const Value *values) {
+    return TO_FLOATS(*(global const Values *)values);
+}
+
+/* Volatile, as load_floats is. */
+INLINE Floats load_pinned_values(global const Value *values) {
+    return TO_FLOATS(*(global const volatile Values *)values);
 }
 
 /* `count` is a multiple of LANES. */
@@ -73,6 +80,7 @@ INLINE void prefetch_near(global const void *address) {
 #define read_floats(floats) LOAD_LANES(floats)
 #define store_floats(values, floats) STORE_LANES(values, floats)
 #define read_values(values) load_values(values)
+#define load_pinned_values(values) load_values(values)
 #define prefetch_line(address) (void)(address)
 #define prefetch_near(address) (void)(address)
 

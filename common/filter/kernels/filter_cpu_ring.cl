@@ -13,7 +13,8 @@
  *                |                                 |    for each tile.
  *
  * One loop does all the stages, each a little ahead of the next, so that memory and arithmetic are
- * busy at the same time. The part in brackets is for separable filters.
+ * busy at the same time. The part in brackets is for separable filters. With IN_PLACE, their row
+ * pass reads the image itself, but for its edges.
  *
  * RING_PITCH Floats from one row of the ring to the next
  * AHEAD      How many rows ahead the image is prefetched; 0 for not at all */
@@ -42,11 +43,16 @@ INLINE void sum_tile(Tile sums, global const float *const *window, int x, RingWe
                 move_vector(chunk, i);
     }
 #else
+    /* Outside the loop, the first column begins the sums with products, and they need no clearing.
+     * A loop that moved a share in every turn would then spill. */
+    const int first = LANES == 8 && TILE_MASK_WIDTH > TILE_ROWS + 1;
     const int share = TILE_MASK_WIDTH < TILE_ROWS ? CHUNK_VECTORS : TILE_VECTORS;
+    if (first)
+        add_mask_column(sums, window, x, mask);
 #pragma unroll 1
-    for (int u = 0; u < TILE_MASK_WIDTH; u++) {
-        if (u * share < CHUNK_VECTORS)
-            move_vectors(chunk, u * share, share);
+    for (int u = first; u < TILE_MASK_WIDTH; u++) {
+        if ((u - first) * share < CHUNK_VECTORS)
+            move_vectors(chunk, (u - first) * share, share);
         add_mask_column(sums, window, x + u * CHANNELS, mask + u);
     }
 #endif
@@ -97,7 +103,7 @@ INLINE void add_row(INPUT input, RingWeights weights, Band band, Strip strip, in
                     global float *ring, Tiles *tiles) {
     Row row = find_row(input, band, strip, y, ring);
     Row next = find_row(input, band, strip, y + 1, ring);
-    convert_ends(input, band, strip, next, y < 0);
+    stage_ends(input, band, strip, next, y < 0);
     if (y < 0)
         return;
     /* A long column can meet many rows of border that are all the same. */
@@ -108,16 +114,16 @@ INLINE void add_row(INPUT input, RingWeights weights, Band band, Strip strip, in
     global const Value *later = row.source + AHEAD * input_values(band);
     if (AHEAD)
         prefetch_halo(later, strip);
-    Floats carry = SHORT_ROW ? first_carry(floats_at(row, 0) - LEFT_VALUES, weights) : 0.0f;
+    Floats carry = SHORT_ROW ? first_carry(source_at(row, 0) - LEFT_VALUES, weights) : 0.0f;
     for (int x = 0; x < strip.values; x += CHUNK_VALUES) {
-        global const float *floats = floats_at(row, x) - LEFT_VALUES;
+        global const Source *values = source_at(row, x) - LEFT_VALUES;
         global Floats *filtered = (global Floats *)(row.target + x - MARGIN);
         if (repeats)
             copy_chunk(ring_row(ring, y - 1) + x - MARGIN, filtered);
         else if (SHORT_ROW)
-            filter_short_row(floats, strip.values - x, weights, &carry, filtered);
+            filter_short_row(values, strip.values - x, weights, &carry, filtered);
         else if (SEPARABLE)
-            filter_long_row(floats, strip.values - x, weights, filtered);
+            filter_long_row(values, strip.values - x, weights, filtered);
         Chunk chunk = chunk_ahead(row, next, x, ring);
         chunk.later = later + x;
         advance(tiles, weights, band.pitch, chunk);

@@ -1,15 +1,9 @@
 /* A chunk is as many values of one row as a tile has in all. */
+#include "filter_cpu_stage.cl"
 #include "filter_cpu_tile.cl"
 
 #define CHUNK_VECTORS (TILE_ROWS * TILE_VECTORS)
 #define CHUNK_VALUES (CHUNK_VECTORS * LANES)
-
-/* A row pass can read floats where they are in the image, but for those near its edges. */
-#if SEPARABLE && TYPE == F32
-#define NEEDS_CONVERSION 0
-#else
-#define NEEDS_CONVERSION 1
-#endif
 
 /* A folded column needs a scaled copy of the weights. */
 #if COLUMN_SYMMETRY
@@ -30,9 +24,9 @@ typedef struct {
 INLINE void move_vector(Chunk chunk, int i) {
     if (AHEAD && i * LANES % LINE_VALUES == 0)
         prefetch_line(chunk.later + i * LANES);
-    if (NEEDS_CONVERSION)
+    if (!IN_PLACE)
         chunk.target[i] = read_values(chunk.source + i * LANES);
-    else if (MASK_WIDTH > 12)
+    else if (TYPE == F32 && MASK_WIDTH > 12)
         prefetch_near(chunk.source + i * LANES);
 }
 

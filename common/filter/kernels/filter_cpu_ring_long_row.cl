@@ -17,7 +17,7 @@ typedef Floats RunSums[RUN_VECTORS];
 
 /* Adds a tap and the `sharers - 1` that share its vectors. Each round adds once to every sum, so
  * that no multiply-add waits for the one before. */
-INLINE void add_sharers(RunSums sums, global const float *values, RingWeights weights,
+INLINE void add_sharers(RunSums sums, global const Source *values, RingWeights weights,
                         int sharers) {
 #pragma unroll
     for (int round = 0; round < SHARERS; round++)
@@ -26,7 +26,7 @@ INLINE void add_sharers(RunSums sums, global const float *values, RingWeights we
             if (round >= sharers || i >= RUN_VECTORS + (sharers - 1) * SHIFT ||
                 i / SHIFT % sharers != round)
                 continue;
-            Floats value = load_floats(values + i * LANES);
+            Floats value = load_source(values + i * LANES);
 #pragma unroll
             for (int sharer = 0; sharer < SHARERS; sharer++) {
                 int sum = i - sharer * SHIFT;
@@ -38,7 +38,7 @@ INLINE void add_sharers(RunSums sums, global const float *values, RingWeights we
 
 /* Adds two neighbouring taps that have no sharers. AVX-512 can make the second one's vectors from
  * the first one's. */
-INLINE void add_neighbours(RunSums sums, global const float *values, RingWeights weights) {
+INLINE void add_neighbours(RunSums sums, global const Source *values, RingWeights weights) {
 #ifdef STRADDLE
     global const volatile UnalignedWords *vectors = (global const volatile UnalignedWords *)values;
     Floats first = weights[0], second = weights[1];
@@ -51,7 +51,7 @@ INLINE void add_neighbours(RunSums sums, global const float *values, RingWeights
         words = next;
     }
     sums[RUN_VECTORS - 1] += first * AS(Floats, words);
-    sums[RUN_VECTORS - 1] += second * load_floats(values + (RUN_VECTORS - 1) * LANES + CHANNELS);
+    sums[RUN_VECTORS - 1] += second * load_source(values + (RUN_VECTORS - 1) * LANES + CHANNELS);
 #else
     add_sharers(sums, values, weights, 1);
     add_sharers(sums, values + CHANNELS, weights + 1, 1);
@@ -65,7 +65,7 @@ INLINE void add_neighbours(RunSums sums, global const float *values, RingWeights
 #define UNROLL_TAPS _Pragma("unroll 1")
 #endif
 
-INLINE void add_taps(RunSums sums, global const float *values, RingWeights row, int first, int end,
+INLINE void add_taps(RunSums sums, global const Source *values, RingWeights row, int first, int end,
                      int sharers) {
     int paired = sharers == 1 ? (end - first) / 2 * 2 : 0;
     UNROLL_TAPS
@@ -76,7 +76,7 @@ INLINE void add_taps(RunSums sums, global const float *values, RingWeights row, 
         add_neighbours(sums, values + u * CHANNELS, row + u);
 }
 
-INLINE void filter_run(global const float *values, RingWeights row, global Floats *filtered) {
+INLINE void filter_run(global const Source *values, RingWeights row, global Floats *filtered) {
     RunSums sums;
 #pragma unroll
     for (int i = 0; i < RUN_VECTORS; i++)
@@ -93,7 +93,7 @@ INLINE void filter_run(global const float *values, RingWeights row, global Float
 }
 
 /* It stops soon after `count` values. `filtered` may overlap the start of `values`. */
-INLINE void filter_long_row(global const float *values, int count, RingWeights row,
+INLINE void filter_long_row(global const Source *values, int count, RingWeights row,
                             global Floats *filtered) {
     int first = 0;
 #pragma unroll 1

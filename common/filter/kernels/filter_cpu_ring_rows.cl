@@ -6,7 +6,7 @@
 /* Room for the left border, such that what follows starts a cache line. */
 #define MARGIN ((LEFT_VALUES + 15) / 16 * 16)
 /* Conversion runs this far ahead of the row pass, so that its stores have reached the cache. */
-#define LEAD (SEPARABLE ? whole_chunks(NEEDS_CONVERSION * RIGHT_VALUES) + CHUNK_VALUES : 0)
+#define LEAD (SEPARABLE ? whole_chunks(IN_PLACE ? 0 : RIGHT_VALUES) + CHUNK_VALUES : 0)
 
 NEEDS_SCRATCH(2 * CHUNK_VALUES + RING_ROWS * RING_PITCH);
 
@@ -27,21 +27,28 @@ typedef struct {
 } Row;
 
 INLINE Row find_row(INPUT input, Band band, Strip strip, int y, global float *ring) {
-    int index = window_row(band, strip.y + y), reach = NEEDS_CONVERSION ? 0 : RIGHT_VALUES;
+    int index = window_row(band, strip.y + y), reach = IN_PLACE ? RIGHT_VALUES : 0;
     int end = min(strip.values + CHUNK_VALUES - 1, input_values(band) - strip.x - reach);
     end = index < 0 ? 0 : max(end, 0) / CHUNK_VALUES * CHUNK_VALUES;
-    int begin = NEEDS_CONVERSION ? LEAD : whole_chunks(max(LEFT_VALUES - strip.x, 0));
+    int begin = IN_PLACE ? whole_chunks(max(LEFT_VALUES - strip.x, 0)) : LEAD;
     return (Row){index, input + max(index, 0) * input_values(band) + strip.x, ring_row(ring, y),
                  min(begin, end), end};
 }
 
+/* Where the row's value 0 is staged. Halves end where floats would, so that the row pass's wider
+ * results never overtake them. */
+INLINE global Source *staged(Row row) {
+    const int room = RING_PITCH - MARGIN;
+    return (global Source *)(row.target + room) - room;
+}
+
 /* Where the row pass finds the chunk at `x`. */
-INLINE global const float *floats_at(Row row, int x) {
-#if !NEEDS_CONVERSION
+INLINE global const Source *source_at(Row row, int x) {
+#if IN_PLACE
     if (x >= row.begin && x < row.end)
         return row.source + x;
 #endif
-    return row.target + x;
+    return staged(row) + x;
 }
 
 INLINE Chunk chunk_at(Row row, int x) {
@@ -57,24 +64,24 @@ INLINE Chunk chunk_ahead(Row row, Row next, int x, global float *ring) {
     return past < 0 ? chunk_at(row, x + LEAD) : past < next.begin ? chunk_at(next, past) : idle;
 }
 
-/* Converts what the main loop does not. The first row has none before it to convert its lead. */
-INLINE void convert_ends(INPUT input, Band band, Strip strip, Row row, bool is_first) {
+/* Stages what the main loop does not. The first row has none before it to convert its lead. */
+INLINE void stage_ends(INPUT input, Band band, Strip strip, Row row, bool is_first) {
     const int left = strip.x - LEFT_VALUES;
-#if NEEDS_CONVERSION
-    convert_span(input, band, row.index, left, strip.x, row.target - LEFT_VALUES);
-    for (int x = 0; is_first && x < row.begin; x += CHUNK_VALUES)
-        move_chunk(chunk_at(row, x));
-    int tail = row.end;
-#else
+#if IN_PLACE
     if (row.begin > 0)
-        convert_span(input, band, row.index, left, strip.x + row.begin + RIGHT_VALUES,
-                     row.target - LEFT_VALUES);
+        stage_span(input, band, row.index, left, strip.x + row.begin + RIGHT_VALUES,
+                   staged(row) - LEFT_VALUES);
     if (row.end >= strip.values)
         return;
     int tail = row.end - LEFT_VALUES;
+#else
+    stage_span(input, band, row.index, left, strip.x, staged(row) - LEFT_VALUES);
+    for (int x = 0; is_first && x < row.begin; x += CHUNK_VALUES)
+        move_chunk(chunk_at(row, x));
+    int tail = row.end;
 #endif
-    convert_span(input, band, row.index, strip.x + tail, strip.x + strip.values + RIGHT_VALUES,
-                 row.target + tail);
+    stage_span(input, band, row.index, strip.x + tail, strip.x + strip.values + RIGHT_VALUES,
+               staged(row) + tail);
 }
 
 /* The last chunk overhangs the strip. Its sums go in the output's padding, but stale data there

@@ -7,12 +7,9 @@
  *     even taps' sum       | 0  1  2  3 | 4  5  6  7 |
  *     odd taps' sum     0  | 1  2  3  4 | 5  6  7  8 |     The last pixel is carried over. */
 #include "filter_cpu_ring_chunks.cl"
-
-typedef float Source;
-#define read_source read_floats
 #include "filter_cpu_row.cl"
 
-INLINE Floats read_vector(global const float *values, int i, int u) {
+INLINE Floats read_vector(global const Source *values, int i, int u) {
     return read_shifted(values + i * LANES, u * CHANNELS);
 }
 
@@ -23,11 +20,11 @@ INLINE Floats read_vector(global const float *values, int i, int u) {
 #if defined(STRADDLE) && MASK_WIDTH % 2
 #define ODD_EARLY 1
 
-INLINE Floats first_carry(global const float *values, RingWeights row) {
+INLINE Floats first_carry(global const Source *values, RingWeights row) {
     Floats sum = -0.0f;
 #pragma unroll
     for (int u = 1; u < MASK_WIDTH; u += 2)
-        sum += row[u] * read_floats(values + u * CHANNELS);
+        sum += row[u] * read_source(values + u * CHANNELS);
     return STRADDLE(sum, sum, CHANNELS);
 }
 
@@ -42,7 +39,7 @@ INLINE Floats first_carry(global const float *values, RingWeights row) {
 #define SHORT_ROW (SEPARABLE && (ROW_SYMMETRY || (ODD_EARLY && MASK_WIDTH <= 21)))
 
 /* It stops soon after `count` values. `filtered` may overlap the start of `values`. */
-INLINE void filter_short_row(global const float *values, int count, RingWeights row, Floats *carry,
+INLINE void filter_short_row(global const Source *values, int count, RingWeights row, Floats *carry,
                              global Floats *filtered) {
 #pragma unroll 1
     for (int first = 0; first * LANES < min(count, CHUNK_VALUES); first += TILE_VECTORS) {

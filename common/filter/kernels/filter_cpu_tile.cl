@@ -19,38 +19,6 @@ typedef float Term;
 
 typedef Floats Tile[TILE_ROWS][TILE_VECTORS];
 
-/* `target` has the values from `from` on. Any before that land on the first, before its own turn.
- */
-INLINE void convert_border(INPUT input, Band band, int row, int pixel, int from,
-                           global float *target) {
-    int source = border_index(pixel, band.width);
-    bool is_zero = BORDER == CONSTANT ? row < 0 || source < 0 : false;
-#pragma unroll
-    for (int channel = 0; channel < CHANNELS; channel++) {
-        int place = max(pixel * CHANNELS + channel - from, 0);
-        target[place] = is_zero ? 0 : read_value(input, band, row, source * CHANNELS + channel);
-    }
-}
-
-/* Converts values `from` to `to` of a row, which may lie outside it. It may go on for up to a
- * vector. */
-INLINE void convert_span(INPUT input, Band band, int row, int from, int to, global float *target) {
-    const int end = input_values(band);
-#pragma clang loop vectorize(disable) unroll(disable)
-    for (int pixel = -1; (pixel + 1) * CHANNELS > from; pixel--)
-        convert_border(input, band, row, pixel, from, target);
-    int x = max(from, 0);
-#pragma clang loop vectorize(disable) unroll(disable)
-    for (; x < to && x + LANES <= end; x += LANES)
-        store_floats(row < 0 ? 0.0f : read_values(input + row * end + x), target + x - from);
-#pragma clang loop vectorize(disable) unroll(disable)
-    for (; x < min(to, end); x++)
-        target[x - from] = row < 0 ? 0 : read_value(input, band, row, x);
-#pragma clang loop vectorize(disable) unroll(disable)
-    for (int pixel = band.width; pixel * CHANNELS < to; pixel++)
-        convert_border(input, band, row, pixel, from, target);
-}
-
 /* Adding to -0 changes nothing, so the first multiply-add becomes a multiplication. */
 INLINE void clear_tile(Tile sums) {
 #pragma unroll
