@@ -6,12 +6,21 @@
  * taken SHARERS at a time, so a group is SHARERS periods. */
 #define SHIFT (CHANNELS == 3 ? 3 : 1)
 #define PERIOD (LANES * SHIFT / CHANNELS)
-#define SHARERS (LANES == 8 && MASK_WIDTH > 24 ? 2 : 3) /* Three would fill 16 registers. */
 #define GROUP_TAPS (SHARERS * PERIOD)
 #define GROUPED_TAPS (MASK_WIDTH / GROUP_TAPS * GROUP_TAPS)
 
-/* The vectors that are summed at a time. Those of a tall tile's chunk are too many. */
+/* RUN_VECTORS are summed at a time; those of a tall tile's chunk are too many. Twelve sums and
+ * three weights fill 16 registers. Compilers spill them in long rows, or in a loop that converts.
+ */
+#define CONVERTS (IN_PLACE && TYPE == F16)
+#define CROWDED (LANES == 8 && MASK_WIDTH > (CONVERTS ? 2 * PERIOD + 1 : 24))
+#if CROWDED && CONVERTS && CHUNK_VECTORS % 8 == 0
+#define RUN_VECTORS 8
+#define SHARERS 4
+#else
 #define RUN_VECTORS (TILE_ROWS > 4 ? CHUNK_VECTORS / 2 : CHUNK_VECTORS)
+#define SHARERS (CROWDED ? 2 : 3)
+#endif
 
 typedef Floats RunSums[RUN_VECTORS];
 
