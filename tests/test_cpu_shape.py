@@ -77,6 +77,25 @@ def test_panels_read_the_image_or_copies_of_it(agrees, image_type, channels, wid
         assert len(np.unique(output)) > 20
 
 
+@pytest.mark.parametrize(
+    ("channels", "taps", "border", "settings"),
+    [
+        (1, 17, "constant", "ring_kib=16"),
+        (1, 37, "wrap", "tile_rows=6"),
+        (3, 20, "mirror", "tile_rows=3"),
+        (4, 13, "valid", "tile_rows=6,ring_kib=32"),
+    ],
+)
+def test_a_row_pass_reads_halves_in_place(agrees, channels, taps, border, settings):
+    """It stages them at the image's sides, in the row that it is filling."""
+    random = np.random.default_rng(11)
+    masks = [np.float32(random.uniform(-1, 2, count)) for count in (taps, 3)]
+    chosen = ["--settings", f"shape=cpu,method=ring,lanes=8,in_place=1,{settings}"]
+    for width in (40, 1301):
+        image = random.uniform(0, 255, (19, width, channels)).astype(np.float32)
+        agrees("opencl_tuned", image, masks, Options(border, type="f16"), *chosen)
+
+
 @pytest.mark.parametrize("first", [0, 2.0**-140, 2.0**-30, -0.3, 2.0**12])
 @pytest.mark.parametrize(
     "method",

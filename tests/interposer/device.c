@@ -134,6 +134,8 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void 
     ENTER_CREATING(code);
     if (lowered(size, NUMBER(BUFFER)) < size)
         return refuse(code, CL_INVALID_BUFFER_SIZE);
+    if (flags == (CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR))
+        data = fenced(data, size);
     return created(REAL(clCreateBuffer)(context, flags, size, data, code));
 }
 

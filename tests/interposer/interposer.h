@@ -34,6 +34,9 @@ void *refuse(cl_int *code, cl_int why);
 /* Counts an object, if there is one, until it is released. */
 void *created(void *object);
 
+/* Where a buffer that kernels only read is to lie. */
+void *fenced(void *data, size_t size);
+
 /* What a device with the lowered limits would answer to a launch. */
 cl_int check_launch(cl_kernel kernel, cl_uint dimensions, const size_t *local);
 
