@@ -16,8 +16,11 @@ pytestmark = pytest.mark.slow
         ("separable-conv", "panel", "f16", 3, 9),
         ("separable-conv", "ring,lanes=8,in_place=1", "f16", 1, 17),
         ("separable-conv", "ring", "f32", 1, 9),
+        ("separable-conv", "ring", "u8", 4, 13),
         ("separable-conv", "march", "u8", 1, 5),
         ("conv2d", "direct", "f32", 1, 5),
+        ("conv2d", "ring", "f16", 1, 5),
+        ("conv2d", "fft", "f32", 1, 17),
         ("conv2d", "dot", "u8", 1, 5),
     ],
 )

@@ -58,6 +58,7 @@ def test_intel(executable, driver, benchmark):
         ("conv2d", "--type f16 --mask-size 3"),
         ("conv2d", "--type u8 --mask-size 9"),
         ("conv2d", "--type u8 --mask-size 9 --settings method=ring"),
+        ("separable-conv", "--type f16 --mask-size 21 --settings lanes=8,in_place=1"),
         ("conv2d", "--type u8 --channels 3 --mask-size 5 --settings method=dot"),
         ("conv2d", "--mask-size 31"),
         ("separable-conv", "--type f16 --channels 4 --mask-size 3"),

@@ -11,7 +11,8 @@
  *
  * PANEL_ROWS    The results that a panel gives: this many rows...
  * PANEL_VALUES  ...of this many values, which is whole tiles
- * EDGE_VALUES   Whole tiles, and at least REACH: room for the rest of their window
+ * EDGE_VALUES   REACH in whole tiles, and at least one: how much wider than its results a panel
+ *               is, and how many values are copied at a time at the image's sides
  * ALWAYS_COPIES Whether it reads copies of the image's rows everywhere, as it does at the edges */
 #define BLOCK_ROWS (PANEL_ROWS + LAG)
 #define STEP_ROWS PANEL_ROWS
@@ -24,6 +25,7 @@ NEEDS_SCRATCH((PANEL_ROWS + BLOCK_ROWS) * SPAN);
 
 /* There are registers for one pass's weights. Being volatile, they are not read ahead of it. */
 INLINE void hold_afresh(Mask *mask, const volatile Mask *kept) {
+    mask->all = kept->all;
 #pragma unroll
     for (int weight = 0; weight < HELD_WEIGHTS; weight++)
         mask->held[weight] = kept->held[weight];

@@ -13,9 +13,10 @@
  *                |                                 |    for each tile.
  *
  * One loop does all the stages, each a little ahead of the next, so that memory and arithmetic are
- * busy at the same time. The part in brackets is for separable filters. With IN_PLACE, their row
- * pass reads the image itself, but for its edges.
+ * busy at the same time. The part in brackets is for separable filters.
  *
+ * IN_PLACE   Whether the row pass skips the first stage, and reads the image itself but for its
+ *            edges. Halves are then converted at every load
  * RING_PITCH Floats from one row of the ring to the next
  * AHEAD      How many rows ahead the image is prefetched; 0 for not at all */
 #include "filter_cpu_ring_fold.cl"
@@ -43,8 +44,8 @@ INLINE void sum_tile(Tile sums, global const float *const *window, int x, RingWe
                 move_vector(chunk, i);
     }
 #else
-    /* Outside the loop, the first column begins the sums with products, and they need no clearing.
-     * A loop that moved a share in every turn would then spill. */
+    /* Outside the loop, the first column begins the sums with products, which saves clearing them.
+     * The chunk then takes TILE_ROWS turns. If those were all, compilers would spill. */
     const int first = LANES == 8 && TILE_MASK_WIDTH > TILE_ROWS + 1;
     const int share = TILE_MASK_WIDTH < TILE_ROWS ? CHUNK_VECTORS : TILE_VECTORS;
     if (first)
@@ -98,7 +99,7 @@ INLINE void copy_chunk(global const float *source, global Floats *target) {
 }
 
 /* Brings row `y` of the strip's window into the ring, and computes a tile for each chunk of it. The
- * row pass works in place, and leaves its results MARGIN to the left. */
+ * row pass writes over what was staged in that row, MARGIN to the left. */
 INLINE void add_row(INPUT input, RingWeights weights, Band band, Strip strip, int y,
                     global float *ring, Tiles *tiles) {
     Row row = find_row(input, band, strip, y, ring);

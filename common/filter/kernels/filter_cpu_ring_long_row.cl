@@ -2,16 +2,13 @@
  * the time of one unaligned load, so each loaded vector serves several taps. */
 #include "filter_cpu_ring_chunks.cl"
 
-/* Along a row, taps that are PERIOD apart read the same vectors, SHIFT vectors further on. They are
- * taken SHARERS at a time, so a group is SHARERS periods. */
+/* Along a row, taps that are PERIOD apart read the same vectors, SHIFT vectors further on. */
 #define SHIFT (CHANNELS == 3 ? 3 : 1)
 #define PERIOD (LANES * SHIFT / CHANNELS)
-#define GROUP_TAPS (SHARERS * PERIOD)
-#define GROUPED_TAPS (MASK_WIDTH / GROUP_TAPS * GROUP_TAPS)
 
-/* RUN_VECTORS are summed at a time; those of a tall tile's chunk are too many. Twelve sums and
- * three weights fill 16 registers. Compilers spill them in long rows, or in a loop that converts.
- */
+/* SHARERS such taps are added at a time, to a run of vectors; those of a tall tile's chunk are too
+ * many. Twelve sums and three weights fill 16 registers. Compilers spill them in long rows, and
+ * with conversions once more than one tap has two sharers. Eight sums leave room for four. */
 #define CONVERTS (IN_PLACE && TYPE == F16)
 #define CROWDED (LANES == 8 && MASK_WIDTH > (CONVERTS ? 2 * PERIOD + 1 : 24))
 #if CROWDED && CONVERTS && CHUNK_VECTORS % 8 == 0
@@ -21,6 +18,10 @@
 #define RUN_VECTORS (TILE_ROWS > 4 ? CHUNK_VECTORS / 2 : CHUNK_VECTORS)
 #define SHARERS (CROWDED ? 2 : 3)
 #endif
+
+/* A group is SHARERS periods. */
+#define GROUP_TAPS (SHARERS * PERIOD)
+#define GROUPED_TAPS (MASK_WIDTH / GROUP_TAPS * GROUP_TAPS)
 
 typedef Floats RunSums[RUN_VECTORS];
 

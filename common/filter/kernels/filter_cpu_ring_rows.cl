@@ -85,7 +85,7 @@ INLINE void stage_ends(INPUT input, Band band, Strip strip, Row row, bool is_fir
 }
 
 /* The last chunk overhangs the strip. Its sums go in the output's padding, but stale data there
- * could be denormal, which some cores are very slow on. */
+ * could be denormal, which some cores are very slow on. Stale halves always give normal floats. */
 INLINE void clear_overhang(Strip strip, global float *ring) {
     for (int y = 0; y < RING_ROWS; y++)
         for (int x = strip.values; x < whole_chunks(strip.values); x++)
