@@ -51,12 +51,13 @@ INLINE void add_mask_column(Tile sums, global const Term *const *window, int x, 
 #pragma unroll
     for (int row = 0; row < TILE_ROWS - 1; row++)
         add_window_row(sums, weights, window[row] + x, column, row, false);
-#if MASK_HEIGHT <= 9
-#pragma unroll
-#else
+    /* Unrolling by a count that leaves a remainder can unroll it all, and take minutes to build. */
+    const int looped = MASK_HEIGHT > 9 ? (MASK_HEIGHT - TILE_ROWS + 1) / TILE_ROWS * TILE_ROWS : 0;
 #pragma unroll TILE_ROWS
-#endif
-    for (int row = TILE_ROWS - 1; row < MASK_HEIGHT; row++)
+    for (int row = TILE_ROWS - 1; row < TILE_ROWS - 1 + looped; row++)
+        add_window_row(sums, weights, window[row] + x, column, row, true);
+#pragma unroll
+    for (int row = TILE_ROWS - 1 + looped; row < MASK_HEIGHT; row++)
         add_window_row(sums, weights, window[row] + x, column, row, true);
 #pragma unroll
     for (int row = MASK_HEIGHT; row < WINDOW_ROWS; row++)
