@@ -14,6 +14,7 @@
  * FETCH_RESULTS  Whether their lines are prefetched instead
  * LARGE_SUMS     Whether a sum might not fit in an int */
 #include "filter_cpu_memory.cl"
+#include "multiples.cl"
 
 #define REACH ((MASK_WIDTH - 1) * CHANNELS)
 #define LEFT_VALUES (LEFT * CHANNELS)
@@ -39,7 +40,7 @@ INLINE void filter_strip(INPUT input, Weights weights, global Result *output, Ba
 
 /* Where share `index` of `shares` begins, when `total` is dealt out in multiples of `step`. */
 INLINE int share_start(int total, int step, int shares, int index) {
-    int steps = (total + step - 1) / step;
+    int steps = DIVIDE_UP(total, step);
     return min((steps / shares * index + min(steps % shares, index)) * step, total);
 }
 
@@ -58,7 +59,7 @@ kernel __attribute__((vec_type_hint(Floats))) void filter_cpu(INPUT input, Weigh
     int values = share_start(output_values(band), GRAIN_VALUES, across, i + 1) - left;
     Strip strip = {.y = share_start(rows, GRAIN_ROWS, down, j)};
     strip.rows = share_start(rows, GRAIN_ROWS, down, j + 1) - strip.y;
-    int strips = (values + STRIP - 1) / STRIP;
+    int strips = DIVIDE_UP(values, STRIP);
     for (int index = 0; index < strips; index++) {
         strip.x = left + share_start(values, STRIP_GRAIN, strips, index);
         strip.values = left + share_start(values, STRIP_GRAIN, strips, index + 1) - strip.x;

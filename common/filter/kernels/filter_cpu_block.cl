@@ -9,7 +9,7 @@
 #include "filter_cpu.cl"
 
 #ifndef SPAN
-#define SPAN ((TILE_VALUES + REACH + LANES - 1) / LANES * LANES)
+#define SPAN ROUND_UP(TILE_VALUES + REACH, LANES)
 #endif
 #ifndef FETCH_VALUES
 #define FETCH_VALUES TILE_VALUES

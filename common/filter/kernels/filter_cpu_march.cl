@@ -33,7 +33,7 @@ INLINE void filter_strip(INPUT input, Weights weights, global Result *output, Ba
     Mask mask;
     hold_weights(&mask, weights);
     global Floats *carries = (global Floats *)(scratch + BLOCK_ROWS * SPAN);
-    for (int i = 0; i < (strip.values + TILE_VALUES - 1) / TILE_VALUES * CARRIED_VECTORS; i++)
+    for (int i = 0; i < DIVIDE_UP(strip.values, TILE_VALUES) * CARRIED_VECTORS; i++)
         carries[i] = 0.0f;
 
     /* To end on a whole block, start early. */

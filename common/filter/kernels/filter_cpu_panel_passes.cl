@@ -24,7 +24,7 @@ typedef float Source;
 #define DEAL_VALUES (HANDS * LANES)
 
 INLINE int whole_deals(int values) {
-    return (values + DEAL_VALUES - 1) / DEAL_VALUES * DEAL_VALUES;
+    return ROUND_UP(values, DEAL_VALUES);
 }
 
 /* The column pass for one vector in each of the panel's rows. The window slides down in registers.

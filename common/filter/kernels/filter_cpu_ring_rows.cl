@@ -4,14 +4,14 @@
 /* The window, the tile's rows that come in and the one after those; in whole tiles. */
 #define RING_ROWS ((WINDOW_ROWS + 2 * TILE_ROWS) / TILE_ROWS * TILE_ROWS)
 /* Room for the left border, such that what follows starts a cache line. */
-#define MARGIN ((LEFT_VALUES + 15) / 16 * 16)
+#define MARGIN ROUND_UP(LEFT_VALUES, 16)
 /* Conversion runs this far ahead of the row pass, so that its stores have reached the cache. */
 #define LEAD (SEPARABLE ? whole_chunks(IN_PLACE ? 0 : RIGHT_VALUES) + CHUNK_VALUES : 0)
 
 NEEDS_SCRATCH(2 * CHUNK_VALUES + RING_ROWS * RING_PITCH);
 
 INLINE int whole_chunks(int values) {
-    return (values + CHUNK_VALUES - 1) / CHUNK_VALUES * CHUNK_VALUES;
+    return ROUND_UP(values, CHUNK_VALUES);
 }
 
 INLINE global float *ring_row(global float *ring, int y) {

@@ -1,11 +1,9 @@
 /* For GPU kernels that keep several pixels in each 32-bit word. The plan defines PTX as 1 where
  * the compiler takes inline PTX for sm_80 or later. */
+#include "multiples.cl"
 
 #define UNROLL _Pragma("unroll")
 #define INLINE __attribute__((always_inline))
-
-#define DIVIDE_UP(value, step) (((value) + (step) - 1) / (step))
-#define ROUND_UP(value, step) (DIVIDE_UP(value, step) * (step))
 
 /* The word that starts `bits` (0 to 31) into `low` and runs on into `high`. */
 INLINE uint straddle(uint low, uint high, uint bits) {
