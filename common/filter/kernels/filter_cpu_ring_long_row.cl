@@ -49,7 +49,7 @@ INLINE void add_sharers(RunSums sums, global const Source *values, RingWeights w
 /* Adds two neighbouring taps that have no sharers. AVX-512 can make the second one's vectors from
  * the first one's. */
 INLINE void add_neighbours(RunSums sums, global const Source *values, RingWeights weights) {
-#ifdef STRADDLE
+#if defined(STRADDLE) && !CONVERTS
     global const volatile UnalignedWords *vectors = (global const volatile UnalignedWords *)values;
     Floats first = weights[0], second = weights[1];
     Words words = vectors[0];
