@@ -6,6 +6,7 @@ import pytest
 from filter_cases import PASSED, once, outcome
 from harness import record_of
 from parboil_tools.oracle.filter import Options
+from processes import launch
 
 
 def mirrored(random, taps, sign):
@@ -126,6 +127,26 @@ def test_blocks_of_rows_cover_any_height(agrees, method, border):
         image = random.uniform(0, 255, (height, 200)).astype(np.float32)
         chosen = ["--settings", f"shape=cpu,method={method},items_per_core=1"]
         agrees("opencl_tuned", image, masks, Options(border), *chosen)
+
+
+@pytest.mark.parametrize("height", [9, 70, 263])
+@pytest.mark.parametrize("method", ["direct", "ring"])
+def test_shrinking_shares_cover_the_image_in_every_launch(executable, method, height):
+    """The lowest shares of a short image are empty."""
+    case = ["--impl", "opencl_tuned", "--dataset", f"random:200x{height}", "--mask-size", "3"]
+    chosen = ["--settings", f"shape=cpu,method={method},items_per_core=16"]
+    record = record_of(executable("conv2d"), *case, *chosen, "--samples", 3, "--no-limit")
+    assert record["status"] == "pass", record["reason"]
+
+
+def test_a_kernel_that_works_only_in_its_first_launch_gets_no_time(executable, tmp_path):
+    case = ["--impl", "opencl_tuned", "--dataset", "random:64x64", "--mask-size", "3"]
+    case += ["--settings", "shape=cpu,method=direct"]
+    launch(executable("conv2d"), "export", *case, "--samples", 1, "-o", tmp_path)
+    kernel = tmp_path / "kernel.cl"
+    kernel.write_text(kernel.read_text().replace("atomic_xchg(tickets, 0)", ""))
+    record = record_of(executable("conv2d"), *case, "--kernel", kernel, "--samples", 3)
+    assert (record["status"], record["kernel_ms"]) == ("mismatch", None)
 
 
 @pytest.mark.parametrize(

@@ -38,11 +38,12 @@ static void choose_stores(const pb_Filter *filter, pb_CpuShape shape, int lanes,
     pb_Define(plan, "FETCH_RESULTS", shape.can_fetch_results && !stream && size > room);
 }
 
-/* Many work-items even out cores of unequal speed. */
+/* Many shares even out cores of unequal speed. */
 static int default_items_per_core(const pb_Filter *filter, pb_CpuShape shape, const pb_Plan *plan) {
     double values = (double)filter->width * filter->channels * plan->band.rows;
     double items = values / plan->device->compute_units / shape.worthwhile;
-    return 1 << ilogb(PB_CLAMP(items, 1, PB_MIN(plan->device->compute_units, 8)));
+    int most = PB_CLAMP(plan->device->compute_units, 4, 8);
+    return 1 << ilogb(PB_CLAMP(items, 1, most));
 }
 
 /* The largest share of `total`, when it is dealt out in multiples of `step`. */
@@ -50,7 +51,7 @@ static int largest_share(int total, int step, int shares) {
     return PB_DIVIDE_UP(PB_DIVIDE_UP(total, step), shares) * step;
 }
 
-/* Picks the grid of work-items that gives each the least to do. */
+/* Picks the grid of shares that makes each the least work. */
 static void share_out(int items, pb_CpuShape shape, int values, int rows, int halo_rows,
                       size_t grid[2]) {
     double least = INFINITY;
@@ -76,8 +77,13 @@ static void add_launch(const pb_Filter *filter, const pb_FilterBuffers *buffers,
               filter->mask_height - 1, launch.global);
     launch.local[0] = launch.local[1] = 1;
     launch.needs_local = true;
-    uint64_t size = sizeof(float) * shape.scratch_floats * launch.global[0] * launch.global[1];
-    launch.arguments[PB_FILTER_ARGUMENTS] = pb_AddScratch(plan, "scratch", size);
+    uint64_t shares = launch.global[0] * launch.global[1];
+    /* Small shares at the end let the cores finish together. The first are then twice the mean. */
+    bool tapers = shares >= 2 * (uint64_t)plan->device->compute_units;
+    pb_Argument *own = launch.arguments + PB_FILTER_ARGUMENTS;
+    own[0] = pb_AddScratch(plan, "scratch", sizeof(float) * shape.scratch_floats * shares);
+    own[1] = pb_AddCounter(plan, "tickets");
+    own[2] = pb_Int(tapers);
     pb_AddLaunch(plan, launch);
 }
 

@@ -11,10 +11,10 @@ enum { PB_CACHE_LINE = 64, PB_LINE_FLOATS = PB_CACHE_LINE / sizeof(float) };
 /* What a method asks of the work-items that run it. */
 typedef struct {
     int tile_vectors;
-    int grain_values, grain_rows; /* Rectangles begin at multiples of these. */
+    int grain_values, grain_rows; /* Shares begin at multiples of these. */
     int strip, strip_grain; /* The most values across a strip, and what it is best a multiple of. */
     int scratch_floats;     /* For each work-item. */
-    int worthwhile;         /* The fewest values that repay setting one up. */
+    int worthwhile;         /* The fewest values that repay setting up a share. */
     double row_cost;        /* Of starting a row, in values. */
     double halo_cost;       /* Of a row that is read but not written, against one that is. */
     bool can_fetch_results; /* Ahead of their stores, which then beat streaming for longer. */

@@ -76,6 +76,8 @@ static bool save_pass(Export *export, pb_Saved *saved, pb_Result *result, pb_Err
                 return false;
             continue;
         }
+        if (memory->buffer->role == PB_COUNTER)
+            continue;
         output = memory->buffer->role == PB_OUTPUT ? index : output;
         memset(memory->host, PB_EXPORT_POISON, memory->whole_size);
         if (!pb_Upload(execution->queue, memory, error))

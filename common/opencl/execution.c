@@ -48,7 +48,8 @@ bool pb_CreateBuffers(pb_Execution *execution, size_t guard, pb_Error *error) {
         if (!pb_CreateMemory(execution->queue, &execution->plan->buffers[index], guard,
                              &execution->memories[index], error))
             return false;
-    return set_arguments(execution, error) && send(execution, PB_INPUT, error);
+    return set_arguments(execution, error) && send(execution, PB_COUNTER, error) &&
+           send(execution, PB_INPUT, error);
 }
 
 bool pb_BeginLastPass(pb_Execution *execution, pb_Error *error) {

@@ -105,6 +105,8 @@ void pb_ResetMemory(pb_Memory *memory) {
     const pb_Buffer *buffer = memory->buffer;
     if (buffer->role != PB_INPUT) {
         pb_Poison(memory->host, memory->whole_size);
+        if (buffer->role == PB_COUNTER)
+            memset(memory->host + memory->guard, 0, buffer->size);
         return;
     }
     size_t head = buffer->size - buffer->tail.size;

@@ -54,6 +54,11 @@ pb_Argument pb_AddScratch(pb_Plan *plan, const char *name, uint64_t size) {
     return pb_AddBuffer(plan, (pb_Buffer){.name = name, .role = PB_SCRATCH, .size = size});
 }
 
+pb_Argument pb_AddCounter(pb_Plan *plan, const char *name) {
+    return pb_AddBuffer(plan,
+                        (pb_Buffer){.name = name, .role = PB_COUNTER, .size = sizeof(cl_int)});
+}
+
 pb_Argument pb_AddOutput(pb_Plan *plan, const char *name, uint64_t size) {
     return pb_AddBuffer(plan, (pb_Buffer){.name = name, .role = PB_OUTPUT, .size = size});
 }

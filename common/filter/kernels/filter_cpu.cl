@@ -1,11 +1,11 @@
-/* The CPU shape of opencl_tuned. A work-item has a rectangle of the output, and walks down it in
- * strips that are narrow enough for its core's cache. A method's file includes this one, and
- * defines `filter_strip`.
+/* The CPU shape of opencl_tuned. The output is cut into rectangular shares. A work-item takes one
+ * at a time, and walks down it in strips that are narrow enough for its core's cache. A method's
+ * file includes this one, and defines `filter_strip`.
  *
  * SEPARABLE      Whether the weights are a row and a column
  * LANES          Floats in a vector
  * TILE_VECTORS   Vectors across a tile: 1, 2 or 4
- * GRAIN_VALUES   Rectangles begin at multiples of this many values...
+ * GRAIN_VALUES   Shares begin at multiples of this many values...
  * GRAIN_ROWS     ...and rows
  * STRIP          The most values across a strip...
  * STRIP_GRAIN    ...and what all but the last are a multiple of
@@ -44,27 +44,54 @@ INLINE int share_start(int total, int step, int shares, int index) {
     return min((steps / shares * index + min(steps % shares, index)) * step, total);
 }
 
-/* The hint stops Intel's compiler from vectorising across work-items. That gains nothing in groups
- * of one, and takes many times as long to build. */
-kernel __attribute__((vec_type_hint(Floats))) void filter_cpu(INPUT input, Weights weights,
-                                                              global Result *restrict output,
-                                                              BAND_PARAMETERS,
-                                                              global float *restrict scratch) {
-    const Band band = BAND;
-    int across = get_global_size(0), down = get_global_size(1);
-    int i = get_global_id(0), j = get_global_id(1);
-    scratch += (j * across + i) * SCRATCH_FLOATS;
+/* The same, where shares shrink steadily from twice the mean to almost nothing. */
+INLINE int tapered_start(int total, int step, int shares, int index) {
+    int steps = DIVIDE_UP(total, step), later = shares - index;
+    return min((steps - steps * later / shares * later / shares) * step, total);
+}
 
-    int left = share_start(output_values(band), GRAIN_VALUES, across, i);
-    int values = share_start(output_values(band), GRAIN_VALUES, across, i + 1) - left;
-    Strip strip = {.y = share_start(rows, GRAIN_ROWS, down, j)};
-    strip.rows = share_start(rows, GRAIN_ROWS, down, j + 1) - strip.y;
-    int strips = DIVIDE_UP(values, STRIP);
+/* Shares are numbered by rows. The grid has a work-item for each. */
+INLINE Strip find_share(Band band, int number, bool tapers) {
+    const int across = get_global_size(0), down = get_global_size(1);
+    int x[2], y[2];
+    for (int end = 0; end < 2; end++) {
+        int i = number % across + end, j = number / across + end;
+        x[end] = share_start(output_values(band), GRAIN_VALUES, across, i);
+        y[end] = tapers ? tapered_start(band.rows, GRAIN_ROWS, down, j)
+                        : share_start(band.rows, GRAIN_ROWS, down, j);
+    }
+    return (Strip){x[0], x[1] - x[0], y[0], y[1] - y[0]};
+}
+
+INLINE void filter_share(INPUT input, Weights weights, global Result *output, Band band,
+                         Strip share, global float *scratch) {
+    const int strips = share.rows > 0 ? DIVIDE_UP(share.values, STRIP) : 0;
     for (int index = 0; index < strips; index++) {
-        strip.x = left + share_start(values, STRIP_GRAIN, strips, index);
-        strip.values = left + share_start(values, STRIP_GRAIN, strips, index + 1) - strip.x;
+        int left = share_start(share.values, STRIP_GRAIN, strips, index);
+        int right = share_start(share.values, STRIP_GRAIN, strips, index + 1);
+        Strip strip = {share.x + left, right - left, share.y, share.rows};
         filter_strip(input, weights, output, band, strip, scratch);
     }
+}
+
+/* Work-items draw shares by ticket, so a core that is slow or wakes late does fewer. Left to
+ * itself, PoCL would give each core its full part at once. Every work-item ends by drawing a ticket
+ * with no share, and the last of those starts the count again for the next launch.
+ *
+ * The hint stops Intel's compiler from vectorising across work-items. That gains nothing in groups
+ * of one, and takes many times as long to build. */
+kernel __attribute__((vec_type_hint(Floats))) void
+filter_cpu(INPUT input, Weights weights, global Result *restrict output, BAND_PARAMETERS,
+           global float *restrict scratch, volatile global int *tickets, int tapers) {
+    const Band band = BAND;
+    const int shares = get_global_size(0) * get_global_size(1);
+    scratch += (get_global_id(1) * get_global_size(0) + get_global_id(0)) * SCRATCH_FLOATS;
+
+    int ticket;
+    while ((ticket = atomic_inc(tickets)) < shares)
+        filter_share(input, weights, output, band, find_share(band, ticket, tapers), scratch);
+    if (ticket == 2 * shares - 1)
+        atomic_xchg(tickets, 0);
     if (STREAM)
         END_STREAMING();
 }

@@ -50,8 +50,10 @@ void pb_CloseCaseHeader(FILE *out) {
 }
 
 static void write_buffer(FILE *out, const pb_Memory *memory, const pb_Saved *saved) {
-    static const char *const roles[] = {
-        [PB_INPUT] = "INPUT", [PB_OUTPUT] = "OUTPUT", [PB_SCRATCH] = "SCRATCH"};
+    static const char *const roles[] = {[PB_INPUT] = "INPUT",
+                                        [PB_OUTPUT] = "OUTPUT",
+                                        [PB_SCRATCH] = "SCRATCH",
+                                        [PB_COUNTER] = "COUNTER"};
     const pb_Buffer *buffer = memory->buffer;
     write_string(out, "            {", buffer->name, ", ");
     fprintf(out, "%s, .size = %" PRIu64, roles[buffer->role], buffer->size);

@@ -4,7 +4,7 @@
 
 typedef struct {
     const char *name;
-    enum { INPUT, OUTPUT, SCRATCH } role;
+    enum { INPUT, OUTPUT, SCRATCH, COUNTER } role; /* A counter is zeroed once. */
     size_t size;
     size_t guard;         /* Bytes on each side that no kernel may write. */
     const char *file;     /* Holds an input's content, or the output's as it was when exported... */

@@ -156,6 +156,8 @@ static void upload(const Buffer *buffer, Memory memory) {
         read_file(buffer->file, buffer->offset, memory.host, buffer->size);
     else
         memset(memory.host, POISON, whole_size(buffer));
+    if (buffer->role == COUNTER)
+        memset(memory.host + buffer->guard, 0, buffer->size);
     if (buffer->width)
         CALL(clEnqueueWriteImage, queue, memory.whole, CL_TRUE, origin, region, 0, 0, memory.host,
              0, NULL, NULL);
@@ -268,7 +270,8 @@ static double run_band(const Band *band) {
     double median = median_ms(band, kernels);
 
     for (int index = 0; index < band->buffer_count; index++)
-        upload(&band->buffers[index], memories[index]);
+        if (band->buffers[index].role != COUNTER)
+            upload(&band->buffers[index], memories[index]);
     run_pass(band, kernels);
     for (int index = 0; index < band->buffer_count; index++) {
         const Buffer *buffer = &band->buffers[index];

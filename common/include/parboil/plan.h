@@ -25,7 +25,7 @@ typedef struct {
     size_t pitch; /* The benchmark's own row length; 0 where rows are not padded. */
 } pb_Layout;
 
-typedef enum { PB_INPUT, PB_OUTPUT, PB_SCRATCH } pb_Role;
+typedef enum { PB_INPUT, PB_OUTPUT, PB_SCRATCH, PB_COUNTER } pb_Role;
 
 typedef struct {
     const char *name;
@@ -90,6 +90,10 @@ pb_Argument pb_AddScratch(pb_Plan *plan, const char *name, uint64_t size);
 pb_Argument pb_AddOutput(pb_Plan *plan, const char *name, uint64_t size);
 pb_Argument pb_Int(int value);
 pb_Argument pb_Struct(const void *data, size_t size);
+
+/* A buffer of one int, which is 0 before the first pass. The host never sets it again, so the pass
+ * that is verified finds it as the timed ones left it. */
+pb_Argument pb_AddCounter(pb_Plan *plan, const char *name);
 
 /* Launches run in the order in which they are added. */
 void pb_AddLaunch(pb_Plan *plan, pb_Launch launch);
