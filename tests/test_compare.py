@@ -129,6 +129,13 @@ def test_variants_in_one_file_are_kept_apart(compare):
     assert tally(result) == ("1 faster, 1 same", 0)
 
 
+def test_tuned_runs_are_not_repeats_of_builtin_ones(compare):
+    builtin, tuned = ({"variant": {}, "settings_source": name} for name in ("builtin", "tuned"))
+    result = compare(runs(2, **builtin) + runs(1, **tuned), runs(2, **builtin) + runs(2, **tuned))
+    assert tally(result) == ("1 same, 1 slower", 8)
+    assert "settings=tuned" in result.stdout
+
+
 @pytest.mark.parametrize("choice", ["0,1", "cpu,GPU", "xeon,touch", "box:0,box:1"])
 def test_two_devices(compare, parboil, tmp_path, choice):
     cpu = {"name": "Xeon 1", "driver": "1", "index": 0, "type": "cpu"}

@@ -132,6 +132,12 @@ def test_one_wrong_repeat_takes_the_time_away(report, kind):
     assert "cost 7 is wrong" in text
 
 
+def test_tuned_runs_are_not_repeats_of_builtin_ones(report):
+    text = lines(record(4.0, settings_source="builtin"), record(2.0, settings_source="tuned"))
+    assert [row["variant"] for row in csv_rows(report(text, "csv"))] == ["", "tuned"]
+    assert len(markdown_rows(report(text, "markdown"))) == 2
+
+
 def test_namesakes_and_drivers_stay_apart(report):
     devices = [(0, "old"), (0, "new"), (1, "new")]
     runs = [record() | {"device": {"name": "g", "index": i, "driver": d}} for i, d in devices]

@@ -108,6 +108,7 @@ def make_record(fields: dict[str, Any]) -> Record:
             samples=measurements(fields.get("samples_ms")),
         )
     label = text("label")
+    tuned = "tuned " if text("settings_source") == "tuned" else ""
     return Record(
         problem=Problem(text("benchmark"), text("dataset"), text("options"), text("input_digest")),
         description=text("problem"),
@@ -118,7 +119,7 @@ def make_record(fields: dict[str, Any]) -> Record:
             driver=text("device.driver"),
         ),
         version=text("version"),
-        variant=text("variant").replace("settings=", "", 1),
+        variant=(tuned + text("variant").replace("settings=", "", 1)).strip(),
         status=fields["status"],
         reason=text("reason"),
         times=times,

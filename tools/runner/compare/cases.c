@@ -19,6 +19,8 @@ static void keep_essentials(json_t *record, void *records) {
     json_t *kept = json_object();
     for (size_t index = 0; index < PB_COUNT(fields); index++)
         json_object_set(kept, fields[index], pb_Field(record, fields[index]));
+    if (strcmp(pb_TextField(record, "settings_source"), "tuned") == 0)
+        json_object_set_new(pb_Field(kept, "variant"), "settings", json_string("tuned"));
     json_array_append_new(records, kept);
 }
 
