@@ -9,6 +9,7 @@ import time
 import pytest
 
 from processes import launch
+from runner_helpers import read_records
 
 CASE = ["--impl", "opencl_tuned", "--dataset", "random:40x40", "--device", "cpu"]
 
@@ -82,6 +83,21 @@ def test_right_settings_replace_wrong_builtin_ones(toy):
     assert settings_in_use(toy, "--faults", "builtin") == ("tuned", {"fault": "none", "level": "2"})
 
 
+@pytest.mark.parametrize(
+    ("slip", "message"),
+    [
+        (["--build-options", "-cl-no-such-option"], "no settings that were tried work"),
+        (["--burst", 100000, "--timeout", 1], "larger --timeout"),
+    ],
+)
+def test_a_tuning_that_fails_leaves_the_earlier_winner(toy, slip, message):
+    assert tune(toy, "--fastest", 4)["cache"] == "stored"
+    done = launch(toy, "tune", *CASE, *slip)
+    assert done.returncode == 2
+    assert message in done.stderr
+    assert settings_in_use(toy) == ("tuned", {"level": "4"})
+
+
 def test_an_interrupted_search_resumes(toy):
     command = [toy, "tune", *CASE, "--fastest", "5"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as first:
@@ -89,6 +105,8 @@ def test_an_interrupted_search_resumes(toy):
         finished = [next(trials).split()[-1] for _ in range(3)]
         first.send_signal(signal.SIGKILL)
     assert settings_in_use(toy)[0] == "builtin"
+
+    assert tune(toy, "--fastest", 5, "--timeout", 50)["resumed"] == 0
 
     second = launch(*command).stdout
     search = second[: second.index("Candidates: 5 tried")]
@@ -134,3 +152,18 @@ def test_a_run_uses_what_the_runner_found(parboil, benchmark):
     assert record["status"] == "pass"
     assert record["settings"] == (summary["tuned"] or summary["builtin"])["settings"]
     assert record["settings_source"] == ("tuned" if summary["tuned"] else "builtin")
+
+
+@pytest.mark.slow
+def test_resume_runs_a_case_again_once_it_is_tuned(parboil, tmp_path):
+    case = ["--version", "opencl_vector", "--device", "cpu"]
+    batch = ["batch", "--benchmark", "conv2d", *case, "--samples", 1, "--settings", "tuned"]
+    batch += ["-o", tmp_path / "results", "--resume"]
+    parboil(*batch)
+    summary = json.loads(
+        parboil("tune", "conv2d", "default", *case, "--budget", 15, "--json").stdout
+    )
+    parboil(*batch)
+    parboil(*batch)
+    sources = [record["settings_source"] for record in read_records(tmp_path / "results")]
+    assert sources == (["builtin", "tuned"] if summary["tuned"] else ["builtin"])

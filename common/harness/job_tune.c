@@ -43,6 +43,16 @@ static bool fail_for_budget(const pb_Tuning *tuning, pb_Error *error) {
                    tuning->tuner.budget);
 }
 
+/* Settings that ran out of time may be right, and even the fastest, so nothing can replace them. */
+static bool check_not_given_up(const pb_Tuning *tuning, pb_Error *error) {
+    return !pb_HasStatus(tuning->builtin, "timeout") ||
+           pb_Fail(error, PB_RUN_FAILED,
+                   "the built-in settings were %s, so nothing can be compared with them; give a "
+                   "larger %s",
+                   pb_TextField(tuning->builtin, "reason"),
+                   tuning->tuner.request->timeout > 0 ? "--timeout" : "--budget");
+}
+
 static void note_trial(pb_Tuning *tuning, json_t *trial) {
     pb_NoteTrial(&tuning->tuner.journal, trial);
     if (!tuning->tuner.request->json)
@@ -71,7 +81,7 @@ static bool begin(pb_Tuning *tuning, pb_Error *error) {
         return pb_FailAsRecord(plan, "", error);
     if (json_object_size(pb_Field(plan, "settings")) == 0)
         return pb_Fail(error, PB_BAD_USAGE, "%s has no settings to tune", tuning->tuner.version);
-    pb_OpenJournal(&tuning->tuner.journal, plan, !tuning->tuner.request->no_cache);
+    pb_OpenJournal(&tuning->tuner.journal, plan, tuning->tuner.request);
     tuning->resumed = pb_CountTrials(&tuning->tuner.journal);
     if (!tuning->tuner.request->json)
         pb_PrintTuningCase(plan, tuning->resumed);
@@ -80,7 +90,9 @@ static bool begin(pb_Tuning *tuning, pb_Error *error) {
     if (!trial)
         return fail_for_budget(tuning, error);
     note_trial(tuning, tuning->builtin = trial);
-    return pb_ExitStatus(trial) != PB_BAD_INPUT || pb_FailAsRecord(trial, "", error);
+    if (pb_ExitStatus(trial) == PB_BAD_INPUT)
+        return pb_FailAsRecord(trial, "", error);
+    return check_not_given_up(tuning, error);
 }
 
 /* On a large input, a full contest would leave too little of the budget to the search. */
@@ -186,12 +198,12 @@ static pb_TuningOutcome find_winner(pb_Tuning *tuning) {
 static const char *update_cache(const pb_Tuning *tuning, pb_TuningOutcome outcome) {
     if (outcome == PB_UNCONFIRMED || tuning->tuner.request->no_cache)
         return "unchanged";
-    pb_ForgetJournal(&tuning->tuner.journal);
     if (outcome == PB_TUNED)
         return pb_StoreTunedSettings(tuning->plan, pb_SettingsOf(tuning->winner).text)
                    ? "stored"
                    : "unchanged";
-    if (!tuning->earlier)
+    if (!tuning->earlier ||
+        (tuning->tuner.request->timeout > 0 && pb_HasStatus(tuning->earlier, "timeout")))
         return "unchanged";
     pb_ClearTunedSettings(tuning->plan);
     return "cleared";
@@ -201,11 +213,14 @@ static bool tune(pb_Tuning *tuning, pb_Error *error) {
     if (!begin(tuning, error))
         return false;
     pb_TuningOutcome outcome = find_winner(tuning);
-    const char *cache = update_cache(tuning, outcome);
+    if (!check_not_given_up(tuning, error))
+        return false;
+    if (outcome != PB_UNCONFIRMED)
+        pb_ForgetJournal(&tuning->tuner.journal);
     if (outcome == PB_NOTHING_FASTER && pb_IsDropped(tuning->builtin))
         return pb_FailAsRecord(tuning->builtin,
                                "no settings that were tried work. The built-in: ", error);
-    json_t *summary = pb_SummariseTuning(tuning, outcome, cache);
+    json_t *summary = pb_SummariseTuning(tuning, outcome, update_cache(tuning, outcome));
     if (tuning->tuner.request->json)
         pb_PrintJson(summary);
     else

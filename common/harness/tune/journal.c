@@ -11,26 +11,28 @@
 
 #define JOURNALS "tuning"
 
-/* Times hold only for the very same case, so a journal's key is narrower than a family. */
-void pb_OpenJournal(pb_Journal *journal, const json_t *plan, bool cached) {
+/* Times hold only for the very same case, so a journal's key is narrower than a family. What
+ * was given up under one --timeout may pass under another. */
+void pb_OpenJournal(pb_Journal *journal, const json_t *plan, const pb_Request *request) {
     static const char *const fields[] = {"benchmark", "version", "input_digest",
                                          "options",   "device",  "variant"};
-    journal->cached = cached;
-    pb_Print(journal->key, "%016" PRIx64, pb_DigestSources());
+    journal->cached = !request->no_cache;
+    pb_Print(journal->key, "%016" PRIx64 " %g", pb_DigestSources(), request->timeout);
     for (size_t index = 0; index < PB_COUNT(fields); index++) {
         char *line = pb_RecordLine(pb_Field(plan, fields[index]));
         pb_Append(journal->key, "%s", line ? line : "");
         free(line);
     }
     size_t size;
-    char *text = cached ? pb_CacheLoad(JOURNALS, journal->key, &size) : nullptr;
+    char *text = journal->cached ? pb_CacheLoad(JOURNALS, journal->key, &size) : nullptr;
     json_t *saved = text ? json_loads(text, 0, nullptr) : nullptr;
     free(text);
     journal->entries = saved ? saved : json_pack("{s{} s{} s{}}", "trials", "made", "effects");
 }
 
 void pb_ForgetJournal(const pb_Journal *journal) {
-    pb_CacheRemove(JOURNALS, journal->key);
+    if (journal->cached)
+        pb_CacheRemove(JOURNALS, journal->key);
 }
 
 static json_t *trials_of(const pb_Journal *journal) {

@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <strings.h>
 
 static json_t *device_options(const Lane *lane, const char *choice) {
     json_t *options = json_object();
@@ -86,12 +87,13 @@ static uint64_t digest_kernels(const json_t *options) {
     return digest;
 }
 
-static pb_Word digest_request(const Lane *lane, const Row *row) {
+/* `tuned` is null, or the settings that `--settings tuned` stands for today. */
+static pb_Word digest_request(const Lane *lane, const Row *row, json_t *tuned) {
     const char *parts[] = {
         lane->site.remote.host, lane->site.platform.text, pb_TextField(row->device, "name"),
         row->of->benchmark,     row->of->version,         row->of->input->dataset.name.text};
-    uint64_t digest =
-        row->of->input->digest + digest_options(row->options) + digest_kernels(row->options);
+    uint64_t digest = row->of->input->digest + digest_options(row->options) +
+                      digest_kernels(row->options) + digest_options(tuned);
     for (size_t index = 0; index < PB_COUNT(parts); index++)
         digest = digest_text(digest, parts[index]);
     pb_Word request;
@@ -101,8 +103,8 @@ static pb_Word digest_request(const Lane *lane, const Row *row) {
 
 /* The settings that the row's version has for its problem and device; or null where it cannot say,
  * and the case itself will. `plans` keeps the answers. */
-static const json_t *find_settings(Lane *lane, const Row *row, json_t *plans) {
-    pb_Word request = digest_request(lane, row);
+static json_t *find_settings(Lane *lane, const Row *row, json_t *plans) {
+    pb_Word request = digest_request(lane, row, nullptr);
     if (!json_object_get(plans, request.text)) {
         json_auto_t *options = json_copy(row->options), *record = nullptr;
         json_object_set_new(options, "plan-only", json_true());
@@ -151,7 +153,8 @@ static Row make_row(Lane *lane, const Case *item, const json_t *device, json_t *
     }
     if (json_object_size(item->settings) > 0)
         add_settings(lane, &row, plans);
-    row.request = digest_request(lane, &row);
+    bool is_tuned = strcasecmp(pb_TextField(row.options, "settings"), "tuned") == 0;
+    row.request = digest_request(lane, &row, is_tuned ? find_settings(lane, &row, plans) : nullptr);
     set_text(row.options, "timeout", make_path("%g", lane->batch->timeout).text);
     return row;
 }
