@@ -15,6 +15,7 @@ from parboil_tools.oracle import sad as sad_oracle
 from parboil_tools.peers import cells, inputs, job, measure, table, worker
 from parboil_tools.peers.libraries import Peer
 from parboil_tools.peers.measure import Timing
+from parboil_tools.peers.results import open_to_append, read_scores
 from parboil_tools.peers.score import Score
 
 CPU = {"name": "A|*device*", "driver": "1.0", "type": "cpu"}
@@ -99,9 +100,26 @@ def test_show_keeps_the_latest_score_and_names_a_damaged_line(tmp_path, capsys):
     results.write_text(f"{score(ours=5.0).to_json()}\n\n{score(ours=7.0, peer=3.0).to_json()}\n")
     peers.main(["--show", "--results", str(results)])
     assert capsys.readouterr().out == table.markdown([score(ours=7.0, peer=3.0)]) + "\n"
-    results.write_text(score().to_json() + "\n{")
+    results.write_text(score().to_json() + "\nnotes")
     with pytest.raises(CommandError, match=r"peers\.jsonl:2 "):
         peers.main(["--show", "--results", str(results)])
+
+
+def test_a_half_written_score_costs_no_other(tmp_path, capsys):
+    path = tmp_path / "peers.jsonl"
+    path.write_text(f"{score(ours=5.0).to_json()}\n{score(ours=6.0).to_json()[:-9]}")
+    with open_to_append(path) as file:
+        print(score(ours=7.0).to_json(), file=file)
+    assert [each.ms for each in read_scores(path)] == [5, 7]
+    assert "peers.jsonl:2 is damaged" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("content", [b'{"schema": 1}\n', b"\x89PNG\r\n", b"[1]"])
+def test_scores_are_not_added_to_another_kind_of_file(tmp_path, content):
+    (tmp_path / "other").write_bytes(content)
+    with pytest.raises(CommandError, match="another file"):
+        open_to_append(tmp_path / "other")
+    assert (tmp_path / "other").read_bytes() == content
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from .. import ROOT
 from ..errors import CommandError, Parser, Status
 from . import board, cells, ours, table
 from .libraries import PEERS, Peer
+from .results import open_to_append, read_scores
 from .score import Score
 
 _BUILD = ROOT / "build"
@@ -47,14 +48,8 @@ def _choose_peers(names: list[str] | None, kind: str) -> list[Peer]:
 def _show(path: Path) -> None:
     """Each device's table, with the latest score of each cell."""
     tables: dict[str, dict[str, Score]] = {}
-    for number, line in enumerate(path.read_bytes().splitlines(), start=1):
-        if not line.strip():
-            continue
-        try:
-            score = Score.from_json(line)
-            tables.setdefault(score.record["device"]["name"], {})[score.cell] = score
-        except (ValueError, KeyError, TypeError) as error:
-            raise CommandError(f"{path}:{number} is not a score; take that line out") from error
+    for score in read_scores(path):
+        tables.setdefault(score.record["device"]["name"], {})[score.cell] = score
     if not tables:
         raise CommandError(f"{path} has no scores; `make peers` adds them")
     print("\n\n".join(table.markdown(list(scores.values())) for scores in tables.values()))
@@ -64,8 +59,7 @@ def _run(chosen: board.Board, path: Path) -> list[Score]:
     """Prints the table of the finished cells, even if it is interrupted."""
     scores: dict[str, Score] = {}
     total = len(chosen.cells) * chosen.rounds
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a") as results, closing(board.run(chosen)) as running:
+    with open_to_append(path) as results, closing(board.run(chosen)) as running:
         try:
             for count, latest in enumerate(running, start=1):
                 earlier = scores.get(latest.cell)

@@ -26,6 +26,8 @@ class Score:
     @classmethod
     def from_json(cls, line: bytes) -> Self:
         fields = json.loads(line)
+        if "name" not in fields["record"]["device"]:
+            raise ValueError("it names no device")
         return cls(**{**fields, "timings": [Timing(**timing) for timing in fields["timings"]]})
 
     def best_with(self, earlier: Self) -> Self:
