@@ -1,14 +1,18 @@
 """`compare-output`, and the pictures that it and `picture` draw."""
 
+import resource
 import shutil
+import sys
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from parboil_tools import drawing
 from parboil_tools.arrays import read_frame
 from parboil_tools.oracle import sad
 from parboil_tools.oracle.filter import Options, filtered
+from processes import launch
 from python_tools import tool
 
 
@@ -159,6 +163,25 @@ def test_a_motion_line_leads_to_the_match(tmp_path):
     y, x = np.nonzero(coloured)
     assert (x.max(), y.min()) == pytest.approx((24 + 7, 24 - 5), abs=1)
     assert (x.min(), y.max()) == (24 - 2, 24 + 2)  # The dot, on the macroblock's centre.
+
+
+def test_a_macroblock_at_the_edge_has_its_dot_inside_the_frame():
+    still = {row: np.zeros((2, 2), np.int32) for row in range(2)}
+    picture = np.asarray(drawing.motion_field(np.zeros((18, 18), np.uint8), still))
+    assert picture[17 * 40, 17 * 40].tolist() == [255, 255, 255]  # It is enlarged 40 times.
+
+
+def test_a_full_disk_leaves_the_old_picture(root, tmp_path):
+    picture = tmp_path / "p.png"
+    picture.write_text("old")
+    output = root / "benchmarks/conv2d/golden/nexus5.npy"
+    done = launch(
+        *(sys.executable, "-Bm", "parboil_tools", "picture", "conv2d", output, picture),
+        cwd=root / "tools",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999)),
+    )
+    assert (done.returncode, picture.read_text()) == (65, "old")
+    assert str(picture) in done.stderr
 
 
 def test_a_table_draws_its_rows_as_vectors_do(root, vectors, tmp_path):

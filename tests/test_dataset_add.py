@@ -277,8 +277,8 @@ def test_two_commands_give_a_verified_time_and_a_picture(parboil, tmp_path, benc
     home = {"XDG_DATA_HOME": tmp_path}
     added = parboil("dataset", "add", benchmark, "mine", name, env=home)
     assert added.returncode == 0, added.stderr
-    options = ("--picture", "out.png", "--json", "--samples", 1)
+    options = ("--picture", "-out.png", "--json", "--samples", 1)
     record = json.loads(parboil("run", benchmark, "cpu", "mine", *options, env=home).stdout)
     assert (record["status"], record["golden"]) == ("pass", True)
     assert record["kernel_ms"]["median"] > 0
-    assert np.ptp(Image.open("out.png")) > 0
+    assert np.ptp(Image.open("-out.png")) > 0

@@ -52,14 +52,25 @@ char *pb_ReadText(const char *path, pb_Error *error) {
     return text;
 }
 
-bool pb_IsSameFile(const char *one, const char *other) {
-    if (!one || !other)
-        return false;
-    if (strcmp(one, other) == 0)
-        return true;
+static bool is_one_inode(const char *one, const char *other) {
     struct stat first, second;
     return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
+}
+
+static const char *last_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool pb_IsSameFile(const char *one, const char *other) {
+    if (!one || !other)
+        return false;
+    char folder[PATH_MAX], other_folder[PATH_MAX];
+    pb_Print(folder, "%.*s.", (int)(last_name(one) - one), one);
+    pb_Print(other_folder, "%.*s.", (int)(last_name(other) - other), other);
+    return strcmp(one, other) == 0 || is_one_inode(one, other) ||
+           (strcmp(last_name(one), last_name(other)) == 0 && is_one_inode(folder, other_folder));
 }
 
 bool pb_MakeFolders(const char *path) {
@@ -114,9 +125,8 @@ bool pb_OpenDraft(const char *path, pb_Draft *draft, pb_Error *error) {
     if (exists && !S_ISREG(status.st_mode)) {
         draft->stream = tmpfile();
     } else {
-        const char *slash = strrchr(draft->path, '/');
         pb_Print(draft->temporary, "%.*s.parboil-XXXXXX",
-                 slash ? (int)(slash + 1 - draft->path) : 0, draft->path);
+                 (int)(last_name(draft->path) - draft->path), draft->path);
         int descriptor = mkostemp(draft->temporary, O_CLOEXEC);
         if (descriptor >= 0) {
             unlink(draft->temporary);

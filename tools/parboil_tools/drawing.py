@@ -2,12 +2,14 @@
 
 import colorsys
 import math
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 from .arrays import Array
+from .files import replace_file
 from .oracle.sad import MACROBLOCK
 
 _SMALLEST_SIDE = 720  # Marks on a smaller picture are hard to see, so it is enlarged.
@@ -40,6 +42,12 @@ def _backdrop(ground: Array) -> tuple[Image.Image, int]:
     return grey.resize(size, Image.Resampling.NEAREST).convert("RGB"), zoom
 
 
+def _middle(macroblock: int, side: int) -> float:
+    """Of the part that lies inside the frame."""
+    start = macroblock * MACROBLOCK
+    return (start + min(start + MACROBLOCK, side)) / 2
+
+
 def motion_field(frame: Array, motion_by_row: dict[int, Array]) -> Image.Image:
     """A dot on each macroblock, and a line to its match in a hue that shows the direction."""
     picture, zoom = _backdrop(frame)
@@ -47,7 +55,7 @@ def motion_field(frame: Array, motion_by_row: dict[int, Array]) -> Image.Image:
     thickness = min(zoom + 1, 4)
     for row, motion in motion_by_row.items():
         for column, (dx, dy) in enumerate(motion.tolist()):
-            x, y = ((index + 0.5) * MACROBLOCK * zoom for index in (column, row))
+            x, y = _middle(column, frame.shape[1]) * zoom, _middle(row, frame.shape[0]) * zoom
             hue = math.atan2(dy, dx) / math.tau % 1
             colour = tuple(map(int, colorsys.hsv_to_rgb(hue, 0.8 if dx or dy else 0, 255)))
             draw.line((x, y, x + dx * zoom, y + dy * zoom), colour, thickness)
@@ -68,4 +76,6 @@ def differences(ground: Array, wrong: Array) -> Image.Image:
 
 
 def save(picture: Image.Image, path: Path) -> None:
-    picture.save(path, "PNG", compress_level=1)
+    content = BytesIO()
+    picture.save(content, "PNG", compress_level=1)
+    replace_file(path, content.getvalue())

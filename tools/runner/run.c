@@ -4,15 +4,24 @@
 #include "support/record.h"
 
 #include <strings.h>
+#include <sys/stat.h>
 
 /* The ending keeps a slip from replacing one of the case's files, or a photograph. */
 static bool check_picture(const char *picture, const Arguments *arguments, pb_Error *error) {
     const char *ending = strrchr(picture, '.');
     if (!ending || strcasecmp(ending, ".png") != 0)
         return pb_Fail(error, PB_BAD_USAGE, "--picture writes a PNG, so end %s in .png", picture);
-    if (pb_IsSameFile(picture, option(arguments, "output")))
-        return pb_Fail(error, PB_BAD_USAGE, "-o and --picture both name %s; give each its own file",
-                       picture);
+    const char *output = option(arguments, "output");
+    bool is_output = pb_IsSameFile(picture, output);
+    if (is_output || pb_IsSameFile(picture, option(arguments, "trace")))
+        return pb_Fail(error, PB_BAD_USAGE, "%s and --picture both name %s; give each its own file",
+                       is_output ? "-o" : "--trace", picture);
+    struct stat status;
+    if (output && stat(output, &status) == 0 && !S_ISREG(status.st_mode))
+        return pb_Fail(error, PB_BAD_USAGE,
+                       "--picture is drawn from the output, but %s cannot be read back; give -o an "
+                       "ordinary file, or leave it out",
+                       output);
     pb_Draft trial;
     bool writable = pb_OpenDraft(picture, &trial, error);
     pb_DiscardDraft(&trial);
@@ -29,9 +38,15 @@ static bool ensure_output(Job *job, pb_Error *error) {
     return scratch != nullptr;
 }
 
+/* Keeps a file's name from passing for an option. */
+static Path as_operand(const char *path) {
+    return make_path("%s%s", path[0] == '-' ? "./" : "", path);
+}
+
 static bool draw(const Job *job, const char *picture, pb_Error *error) {
     json_auto_t *words =
-        NEW_WORDS("picture", job->benchmark, pb_TextField(job->options, "output"), picture);
+        NEW_WORDS("picture", job->benchmark, as_operand(pb_TextField(job->options, "output")).text,
+                  as_operand(picture).text);
     if (job->dataset->folder.text[0])
         ADD_WORDS(words, "--dataset", job->dataset->folder.text);
     return call_python(words, error);

@@ -3,9 +3,9 @@
 import importlib
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ..errors import CommandError, Parser, Status
+from ..files import replace_file
 from .records import read_records
 
 # Each format is a module with a `render`, imported on demand as only the page needs Jinja.
@@ -23,21 +23,6 @@ def format_for(output: Path | None) -> str:
             Status.BAD_USAGE,
         )
     return SUFFIXES[output.suffix.lower()]
-
-
-def replace_file(path: Path, content: bytes) -> None:
-    """A full disk leaves the old file as it was."""
-    if path.exists() and not path.is_file():  # Such as /dev/stdout.
-        path.write_bytes(content)
-        return
-    target = path.resolve()
-    try:
-        with TemporaryDirectory(prefix=".unfinished-", dir=target.parent) as scratch:
-            draft = Path(scratch, target.name)
-            draft.write_bytes(content)
-            draft.replace(target)
-    except OSError as error:
-        raise CommandError(f"cannot write {path}: {error.strerror}") from error
 
 
 def main(argv: list[str]) -> int:
