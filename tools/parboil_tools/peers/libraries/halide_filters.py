@@ -7,7 +7,7 @@ core slides down a strip of rows, keeping only those intermediate rows that the 
 import math
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, reduce
 from importlib.metadata import version
 from itertools import compress
@@ -36,18 +36,20 @@ class _Schedule:
     rows: int
     staged: bool  # whether the input is first copied into padded rows of floats
     folded: tuple[bool, bool] = (False, False)  # whether the row and the column use their symmetry
+    strips: int = 1  # for each core; more even out cores of unequal speed
 
     def __str__(self) -> str:
         folds = [f"{name} folded" for name in compress(("row", "column"), self.folded)]
         staging = ["staged"] if self.staged else []
-        return ", ".join([f"{self.vectors}x{self.rows} vectors", *staging, *folds])
+        strips = [f"{self.strips} strips a core"] if self.strips > 1 else []
+        return ", ".join([f"{self.vectors}x{self.rows} vectors", *staging, *folds, *strips])
 
 
 def start(_: Device) -> str:
     return f"{version('halide')}, {_LANES} lanes"
 
 
-def _schedules(job: FilterJob) -> list[_Schedule]:
+def _whole_schedules(job: FilterJob) -> list[_Schedule]:
     rows = 6 if _LANES == 16 else 4  # AVX-512 has twice the registers.
     plain = [_Schedule(2, rows, staged=False), _Schedule(2, rows, staged=True)]
     if job.cell.separable:  # Its Gaussians are symmetric.
@@ -59,6 +61,13 @@ def _schedules(job: FilterJob) -> list[_Schedule]:
     if job.mask.size <= _SMALL_MASK:
         return plain
     return [_Schedule(2, rows, staged=True), _Schedule(1, 8, staged=True)]
+
+
+def _schedules(job: FilterJob) -> list[_Schedule]:
+    """Two are also tried in shorter strips: of a separable filter's, a plain and a folded one."""
+    whole = _whole_schedules(job)
+    twins = (whole[0], whole[2]) if job.cell.separable else whole
+    return whole + [replace(schedule, strips=4) for schedule in twins]
 
 
 def _padded(image: Any, channels: int) -> Any:
@@ -113,7 +122,8 @@ def _in_blocks(stage: Any, vectors: int, rows: int) -> Any:
 
 
 def _strip_rows(height: int, schedule: _Schedule) -> int:
-    blocks = math.ceil(height / len(os.sched_getaffinity(0)) / schedule.rows)
+    strips = len(os.sched_getaffinity(0)) * schedule.strips
+    blocks = math.ceil(height / strips / schedule.rows)
     return min(blocks, height // schedule.rows) * schedule.rows
 
 
