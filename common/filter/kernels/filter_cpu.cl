@@ -75,8 +75,9 @@ INLINE void filter_share(INPUT input, Weights weights, global Result *output, Ba
 }
 
 /* Work-items draw shares by ticket, so a core that is slow or wakes late does fewer. Left to
- * itself, PoCL would give each core its full part at once. Every work-item ends by drawing a ticket
- * with no share, and the last of those starts the count again for the next launch.
+ * itself, PoCL would give each core its full part at once. Each draws twice, so half the tickets
+ * are blank, and the last starts the count again for the next launch. If each drew until none was
+ * left, one would do everything in a simulator, which could then find no races.
  *
  * The hint stops Intel's compiler from vectorising across work-items. That gains nothing in groups
  * of one, and takes many times as long to build. */
@@ -87,11 +88,14 @@ filter_cpu(INPUT input, Weights weights, global Result *restrict output, BAND_PA
     const int shares = get_global_size(0) * get_global_size(1);
     scratch += (get_global_id(1) * get_global_size(0) + get_global_id(0)) * SCRATCH_FLOATS;
 
-    int ticket;
-    while ((ticket = atomic_inc(tickets)) < shares)
-        filter_share(input, weights, output, band, find_share(band, ticket, tapers), scratch);
-    if (ticket == 2 * shares - 1)
-        atomic_xchg(tickets, 0);
+#pragma unroll 1
+    for (int draw = 0; draw < 2; draw++) {
+        int ticket = atomic_inc(tickets);
+        if (ticket < shares)
+            filter_share(input, weights, output, band, find_share(band, ticket, tapers), scratch);
+        else if (ticket == 2 * shares - 1)
+            atomic_xchg(tickets, 0);
+    }
     if (STREAM)
         END_STREAMING();
 }
