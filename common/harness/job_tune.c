@@ -43,14 +43,20 @@ static bool fail_for_budget(const pb_Tuning *tuning, pb_Error *error) {
                    tuning->tuner.budget);
 }
 
-/* Settings that ran out of time may be right, and even the fastest, so nothing can replace them. */
-static bool check_not_given_up(const pb_Tuning *tuning, pb_Error *error) {
-    return !pb_HasStatus(tuning->builtin, "timeout") ||
-           pb_Fail(error, PB_RUN_FAILED,
-                   "the built-in settings were %s, so nothing can be compared with them; give a "
-                   "larger %s",
-                   pb_TextField(tuning->builtin, "reason"),
-                   tuning->tuner.request->timeout > 0 ? "--timeout" : "--budget");
+static bool fail_for_time(const json_t *trial, const char *kind, pb_Error *error) {
+    return pb_Fail(
+        error, PB_RUN_FAILED,
+        "the %s settings were %s, so nothing can be compared with them; give a larger %s", kind,
+        pb_TextField(trial, "reason"), pb_TextField(trial, "cut_short_by"));
+}
+
+/* Settings that ran out of time may be the fastest, so none can be said to beat them. An earlier
+ * winner that overruns the tuner's own limits is far too slow, and is dropped like any other. */
+static bool check_comparable(const pb_Tuning *tuning, pb_Error *error) {
+    if (pb_Field(tuning->builtin, "cut_short_by"))
+        return fail_for_time(tuning->builtin, "built-in", error);
+    return strcmp(pb_TextField(tuning->earlier, "cut_short_by"), "--timeout") != 0 ||
+           fail_for_time(tuning->earlier, "earlier tuned", error);
 }
 
 static void note_trial(pb_Tuning *tuning, json_t *trial) {
@@ -92,7 +98,7 @@ static bool begin(pb_Tuning *tuning, pb_Error *error) {
     note_trial(tuning, tuning->builtin = trial);
     if (pb_ExitStatus(trial) == PB_BAD_INPUT)
         return pb_FailAsRecord(trial, "", error);
-    return check_not_given_up(tuning, error);
+    return check_comparable(tuning, error);
 }
 
 /* On a large input, a full contest would leave too little of the budget to the search. */
@@ -202,8 +208,7 @@ static const char *update_cache(const pb_Tuning *tuning, pb_TuningOutcome outcom
         return pb_StoreTunedSettings(tuning->plan, pb_SettingsOf(tuning->winner).text)
                    ? "stored"
                    : "unchanged";
-    if (!tuning->earlier ||
-        (tuning->tuner.request->timeout > 0 && pb_HasStatus(tuning->earlier, "timeout")))
+    if (!tuning->earlier)
         return "unchanged";
     pb_ClearTunedSettings(tuning->plan);
     return "cleared";
@@ -213,7 +218,7 @@ static bool tune(pb_Tuning *tuning, pb_Error *error) {
     if (!begin(tuning, error))
         return false;
     pb_TuningOutcome outcome = find_winner(tuning);
-    if (!check_not_given_up(tuning, error))
+    if (!check_comparable(tuning, error))
         return false;
     if (outcome != PB_UNCONFIRMED)
         pb_ForgetJournal(&tuning->tuner.journal);

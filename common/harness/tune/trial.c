@@ -63,6 +63,8 @@ static json_t *run_step(pb_Tuner *tuner, Step step) {
     if (!pb_HasStatus(record, "timeout"))
         return record;
     json_object_set_new(record, "reason", json_sprintf("given up after %.3g s", limit));
+    json_object_set_new(record, "cut_short_by",
+                        json_string(limit == tuner->request->timeout ? "--timeout" : "--budget"));
     if (pb_Now() < tuner->deadline)
         return record;
     json_decref(record);
@@ -86,7 +88,7 @@ static double apply_step(pb_Tuner *tuner, json_t *trial, Step step) {
     step.settings = settings.text;
     json_t *record = run_step(tuner, step);
     if (pb_Field(record, "reason")) {
-        json_object_set(trial, "status", pb_Field(record, "status"));
+        json_object_set(trial, "cut_short_by", pb_Field(record, "cut_short_by"));
         json_object_set(trial, "reason", pb_Field(record, "reason"));
         json_object_set(trial, "exit_status", pb_Field(record, "exit_status"));
         json_object_del(trial, "kernel_ms");

@@ -1,8 +1,9 @@
 /* The parts of the `tune` job: choosing what to try next, trying it, and saying what came of it.
  *
  * A trial is a JSON object with a record's `settings`, `settings_source` and `setting_choices`, and
- * either its `kernel_ms`, a number, or the `status`, `reason` and `exit_status` with which it was
- * dropped. It is marked `verified` once it has passed on the whole of the real input. */
+ * either its `kernel_ms`, a number, or the `reason` and `exit_status` with which it was dropped.
+ * One that ran out of time also names the option that it was `cut_short_by`. It is marked
+ * `verified` once it has passed on the whole of the real input. */
 #ifndef PB_TUNE_H
 #define PB_TUNE_H
 
