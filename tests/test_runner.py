@@ -240,3 +240,11 @@ def test_a_slip_does_not_spoil_a_file(parboil, tmp_path, words, status):
     result = parboil(*words.split(), cwd=tmp_path)
     assert (result.returncode, result.stderr.count("\n")) == (status, 1)
     assert (tmp_path / "mine").read_text() == "a day's work"
+
+
+def test_a_picture_is_not_drawn_over_the_output_through_a_link(parboil, tmp_path):
+    output, picture = tmp_path / "out.npy", tmp_path / "p.png"
+    picture.symlink_to(output)
+    result = parboil("run", "conv2d", "cpu", "tiny", "-o", output, "--picture", picture)
+    assert result.returncode == 64
+    assert output.read_bytes().startswith(b"\x93NUMPY")

@@ -12,8 +12,8 @@ void pb_UnmapFile(pb_File *file);
 /* A text file without its byte-order mark, for the caller to free. Null on PB_BAD_INPUT. */
 char *pb_ReadText(const char *path, pb_Error *error);
 
-/* Whether both paths lead to one file, through any links, or will once it is made. Either may be
- * null. */
+/* Whether both paths lead to one file through any links, or to one name in one folder. Either may
+ * be null. */
 bool pb_IsSameFile(const char *one, const char *other);
 
 /* Makes a folder and its parents. On failure, errno says why. */

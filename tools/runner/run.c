@@ -65,7 +65,9 @@ static bool run_task(Task *task, const Arguments *arguments, pb_Error *error) {
         error->status == PB_INTERRUPTED)
         return false;
     pb_Status status = pb_ExitStatus(record);
-    bool drawn = !picture || status != PB_DONE || draw(&task->job, picture, error);
+    /* The picture's name may be a link to a file that the run has only now made. */
+    bool drawn = !picture || status != PB_DONE ||
+                 (check_picture(picture, arguments, error) && draw(&task->job, picture, error));
     pb_PrintRecord(record, as_json, option(arguments, "verbose") != nullptr);
     return drawn && end_with(status, error);
 }
