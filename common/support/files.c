@@ -58,19 +58,14 @@ static bool is_one_inode(const char *one, const char *other) {
            first.st_ino == second.st_ino;
 }
 
-static const char *last_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 bool pb_IsSameFile(const char *one, const char *other) {
     if (!one || !other)
         return false;
     char folder[PATH_MAX], other_folder[PATH_MAX];
-    pb_Print(folder, "%.*s.", (int)(last_name(one) - one), one);
-    pb_Print(other_folder, "%.*s.", (int)(last_name(other) - other), other);
+    pb_Print(folder, "%.*s.", (int)(basename(one) - one), one);
+    pb_Print(other_folder, "%.*s.", (int)(basename(other) - other), other);
     return strcmp(one, other) == 0 || is_one_inode(one, other) ||
-           (strcmp(last_name(one), last_name(other)) == 0 && is_one_inode(folder, other_folder));
+           (strcmp(basename(one), basename(other)) == 0 && is_one_inode(folder, other_folder));
 }
 
 bool pb_MakeFolders(const char *path) {
@@ -126,7 +121,7 @@ bool pb_OpenDraft(const char *path, pb_Draft *draft, pb_Error *error) {
         draft->stream = tmpfile();
     } else {
         pb_Print(draft->temporary, "%.*s.parboil-XXXXXX",
-                 (int)(last_name(draft->path) - draft->path), draft->path);
+                 (int)(basename(draft->path) - draft->path), draft->path);
         int descriptor = mkostemp(draft->temporary, O_CLOEXEC);
         if (descriptor >= 0) {
             unlink(draft->temporary);
